@@ -1,0 +1,27 @@
+/* Parsing predictor specs: name:key=value,key=value. */
+#ifndef LE_SPEC_H
+#define LE_SPEC_H
+
+#include "core/predictor.h"
+
+/* Appends a spec to `specs` for each combination of swept values. `label` (or NULL) replaces the
+ * default one; relative paths start at `folder` (or NULL, the working one). */
+le_status le_spec_parse(const char *text, const char *label, const char *folder, GPtrArray *specs,
+                        le_error *error);
+
+/* An empty list that frees its specs. */
+GPtrArray *le_spec_list_new(void);
+
+/* Expands the sweep: values of any "name:key=value,..." text, such as a synthetic graph. Appends
+ * one text per combination to `texts` (which frees them) and, to `swept`, an le_fields that the
+ * caller clears, with that combination. */
+le_status le_sweep_expand(const char *text, GPtrArray *texts, GArray *swept, le_error *error);
+
+/* The specs that `-p baselines` stands for on this kind of graph; NULL-terminated, static. */
+const char *const *le_baselines(const le_graph *graph);
+
+/* Refuses a file of scores or vectors that would have to serve several training graphs. */
+le_status le_spec_check_files(const le_spec *spec, bool random_split, bool several_graphs_per_run,
+                              le_error *error);
+
+#endif
