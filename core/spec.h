@@ -17,8 +17,15 @@ GPtrArray *le_spec_list_new(void);
  * caller clears, with that combination. */
 le_status le_sweep_expand(const char *text, GPtrArray *texts, GArray *swept, le_error *error);
 
+/* NULL if the key is not in the predictor's table. */
+const le_parameter *le_parameter_find(const le_predictor *predictor, const char *key);
+
 /* The specs that `-p baselines` stands for on this kind of graph; NULL-terminated, static. */
 const char *const *le_baselines(const le_graph *graph);
+
+/* Whether results stored under that canonical form are this spec's: it is the same, but for any
+ * {run} files that have come since. The store must then take the spec's form. */
+bool le_spec_continues(const le_spec *spec, const char *stored);
 
 /* Refuses a file of scores or vectors that would have to serve several training graphs. */
 le_status le_spec_check_files(const le_spec *spec, bool random_split, bool several_graphs_per_run,
