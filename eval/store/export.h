@@ -11,4 +11,8 @@ extern const char *const le_export_tables[];
 
 le_status le_export(const le_results *results, const char *table, FILE *file, le_error *error);
 
+/* Quotes a text as CSV needs. One that a spreadsheet would take for a formula gets an apostrophe.
+ */
+void le_csv_append(GString *line, const char *text);
+
 #endif

@@ -42,9 +42,10 @@ typedef struct {
     le_fields keys;
 } le_figure_spec;
 
-/* A number from a paper, to be shown beside ours. Empty texts match anything. */
+/* A number from a paper, to be shown beside ours. An empty group is `all`; other empty texts match
+ * anything. */
 typedef struct {
-    char *dataset, *predictor, *group, *metric, *k;
+    char *dataset, *probe, *predictor, *group, *metric, *k;
     double value;
     double deviation; /* NaN if none was published */
 } le_published;
@@ -70,6 +71,46 @@ le_figure_spec *le_results_figure(le_results *results, const char *name);
 
 /* NULL if the run (from 1) is not done. */
 const le_piece *le_series_piece(const le_series *series, uint32_t run);
+
+/* NULL if there is none. */
+le_series *le_setting_find(const le_setting *setting, const char *label);
+
+/* The order of a piece's values, for qsort() and bsearch(). */
+int le_value_compare(const void *first, const void *second);
+
+/* Moves the piece into the series, in place of any that the run had, and sorts its values. */
+void le_series_put(le_series *series, uint32_t run, le_piece *piece);
+
+/* Where a piece belongs. Walk over all with: for (le_place at = {0}; le_results_next(r, &at);) */
+typedef struct {
+    const le_setting *setting;
+    const le_series *series;
+    uint32_t run;
+    const le_piece *piece;
+    guint setting_index, series_index;
+} le_place;
+
+bool le_results_next(const le_results *results, le_place *at);
+bool le_setting_next(const le_setting *setting, le_place *at);
+
+/* The cut-off as typed; empty for LE_NO_CUTOFF. */
+const char *le_setting_cutoff(const le_setting *setting, uint32_t cutoff);
+
+/* The text's index in a setting's groups or cut-offs; LE_NO_CUTOFF if it is not there. */
+uint32_t le_text_index(char *const *texts, const char *text);
+
+/* Adds a copy unless the text is there, and returns its index. *texts may be NULL. */
+uint32_t le_texts_add(GStrv *texts, const char *text);
+
+/* Whether the name is the setting's dataset or the series' label, or their sweep-label. */
+bool le_setting_is(const le_setting *setting, const char *name);
+bool le_series_is(const le_series *series, const char *name);
+
+/* The keys of `linkeval stats` that are numbers; NULL-terminated. */
+extern const char *const le_graph_facts[];
+
+/* Adds a row with copies of the texts. */
+void le_results_publish(le_results *results, const le_published *row);
 
 /* Replaces results->published by the rows of a table, whose `name` is for messages. */
 le_status le_published_parse(le_results *results, const char *text, const char *name,
