@@ -21,8 +21,10 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/t
 .PHONY: all test clean
 all: $(BUILD)/linkeval
 
-$(BUILD)/linkeval: $(call objects,bench plots) $(BUILD)/liblinkeval.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard bench/*.c)) $(call objects,plots)
+# Until every module has landed, a missing function crashes only when it is called.
+$(BUILD)/linkeval: $(PROGRAM_OBJECTS) $(BUILD)/obj/bench/cluster/alone.o $(BUILD)/liblinkeval.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -no-pie -Wl,--warn-unresolved-symbols
 
 $(BUILD)/liblinkeval.a: $(LIBRARY_OBJECTS)
 	$(RM) $@ && $(AR) rcs $@ $^
@@ -45,6 +47,8 @@ test: all $(UNIT_TESTS)
 
 clean:
 	$(RM) -r $(BUILD)
+
+-include make/*.mk
 
 .SECONDARY:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

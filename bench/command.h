@@ -3,7 +3,7 @@
 #ifndef LE_COMMAND_H
 #define LE_COMMAND_H
 
-#include "core/input/dataset.h"
+#include "eval/experiment/options.h"
 
 typedef struct {
     GPtrArray *operands;   /* char *: GRAPH, DIR or NAME... */
@@ -11,6 +11,8 @@ typedef struct {
     GPtrArray *predictors; /* char *: each -p */
     GPtrArray *users;      /* char *: each --user */
     char *command_line;    /* quoted for a shell */
+    le_scope place;        /* the command */
+    bool wants_help;
 } le_invocation;
 
 /* Loads the first operand with the reading options. The caller frees *dataset. */
