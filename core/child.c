@@ -132,17 +132,18 @@ static void close_child_ends(le_child *child)
     close_end(&child->output[1]);
 }
 
-le_status le_child_spawn(le_child *child, const char *const *argv, int shared, le_error *error)
+le_status le_child_spawn(le_child *child, const char *const *argv, char **environment, int shared,
+                         le_error *error)
 {
     const int sources[] = {child->channel[1], shared};
     const int targets[] = {LE_CHANNEL_FD, LE_SHARED_FD};
     const GSpawnFlags flags =
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_STDIN_FROM_DEV_NULL;
     g_autoptr(GError) problem = NULL;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, argv, NULL, flags, report_to_keeper, child, -1,
-                                          child->output[1], child->output[1], sources, targets,
-                                          shared < 0 ? 0 : G_N_ELEMENTS(sources), &child->pid, NULL,
-                                          NULL, NULL, &problem))
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, argv, (const char *const *)environment, flags, report_to_keeper, child, -1,
+            child->output[1], child->output[1], sources, targets,
+            shared < 0 ? 0 : G_N_ELEMENTS(sources), &child->pid, NULL, NULL, NULL, &problem))
         return le_fail(error, "cannot start %s: %s", argv[0],
                        strrchr(problem->message, '(') ? strrchr(problem->message, '(')
                                                       : problem->message);

@@ -20,9 +20,10 @@ le_status le_child_new(const char *folder, le_child **child, le_error *error);
 void le_child_free(le_child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(le_child, le_child_free)
 
-/* Starts a program, looked for in $PATH if its name has no slash. With a `shared` descriptor
- * (else -1) it gets that and the channel. */
-le_status le_child_spawn(le_child *child, const char *const *argv, int shared, le_error *error);
+/* Starts a program, looked for in $PATH if its name has no slash, in `environment` (or NULL,
+ * ours). With a `shared` descriptor (else -1) it gets that and the channel. */
+le_status le_child_spawn(le_child *child, const char *const *argv, char **environment, int shared,
+                         le_error *error);
 
 /* Calls `body` in a copy of this process, with the other end of the channel. */
 le_status le_child_fork(le_child *child, void (*body)(void *context, int channel), void *context,

@@ -147,19 +147,23 @@ static le_status set_parameters(le_spec *spec, const le_fields *given, le_error 
     le_fields *const parameters = &spec->parameters;
     for (size_t i = 0; i < given->count; i++) {
         const le_field *const field = &given->items[i];
-        if (strcmp(field->key, direction.name) == 0) {
-            if (predictor->is_signed)
-                return le_misuse(error, "direction= is for predictors that are not signed");
-        } else if (!le_parameter_find(predictor, field->key)) {
-            if (!predictor->takes_any_keys) return unknown_key(predictor, field->key, error);
-            le_fields_set(parameters, field->key, field->value, NULL);
-        }
+        if (strcmp(field->key, direction.name) == 0 || le_parameter_find(predictor, field->key))
+            continue;
+        if (!predictor->takes_any_keys) return unknown_key(predictor, field->key, error);
+        le_fields_set(parameters, field->key, field->value, NULL);
     }
     if (parameters->count) qsort(parameters->items, parameters->count, sizeof(le_field), by_key);
     for (const le_parameter *parameter = predictor->parameters; parameter && parameter->name;
          parameter++)
         LE_TRY(set_value(parameter, given, parameters, error));
 
+    if (le_spec_is(spec, "signed", "true")) {
+        spec->signed_twin = *predictor;
+        spec->signed_twin.is_signed = true;
+        spec->predictor = &spec->signed_twin;
+    }
+    if (spec->predictor->is_signed && le_fields_find(given, direction.name))
+        return le_misuse(error, "direction= is for predictors that are not signed");
     g_auto(le_fields) common = {0};
     LE_TRY(set_value(&direction, given, &common, error));
     spec->both_directions = strcmp(le_fields_get(&common, direction.name), "both") == 0;

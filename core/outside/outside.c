@@ -1,0 +1,100 @@
+#include "core/outside/outside.h"
+
+#include "core/simd.h"
+#include "core/spec_files.h"
+
+#include <math.h>
+
+#define INFINITY_BITS UINT64_C(0x7ff0000000000000)
+
+bool le_is_passed_on(const le_spec *spec, const char *key)
+{
+    return !le_parameter_find(spec->predictor, key);
+}
+
+static le_status refuse_nan(const le_model *model, le_node user, le_node node, le_error *error)
+{
+    const char *const *const names = model->training.names->text;
+    return le_fail(error, "the score of the pair (%.200s, %.200s) is NaN", names[user],
+                   names[node]);
+}
+
+/* Returns whether no score was NaN. */
+LE_KERNEL static bool convert_row(const double *restrict scores, size_t count,
+                                  le_key *restrict keys)
+{
+    int64_t overflow = 0;
+    for (size_t i = 0; i < count; i++) {
+        const le_key bits = ((const le_key *)scores)[i], magnitude = bits & INT64_MAX;
+        keys[i] = bits < 0 ? -magnitude : magnitude;
+        overflow |= (int64_t)INFINITY_BITS - magnitude;
+    }
+    return overflow >= 0;
+}
+
+le_status le_answer_dense(const le_model *model, const le_query *query, const double *scores,
+                          le_sink *sink, le_error *error)
+{
+    const le_node node_count = model->training.graph->node_count;
+    if (!convert_row(scores, node_count, le_sink_row_buffer(sink)))
+        for (le_node node = 0; node < node_count; node++)
+            if (isnan(scores[node])) return refuse_nan(model, query->user, node, error);
+    le_sink_dense_row(sink, query, 0);
+    return LE_OK;
+}
+
+le_status le_answer_sparse(const le_model *model, const le_query *query, double *row,
+                           const le_node *touched, size_t count, le_sink *sink, le_error *error)
+{
+    const le_node node_count = model->training.graph->node_count;
+    le_key *const keys = (le_key *)row;
+    bool are_keys = true; /* as scores are, unless negative or NaN */
+    for (size_t i = 0; i < count; i++) {
+        if (touched[i] >= node_count)
+            return le_fail(error, "the scorer listed node %u, but there are only %u", touched[i],
+                           node_count);
+        are_keys &= (uint64_t)keys[touched[i]] <= INFINITY_BITS;
+    }
+    if (!are_keys) {
+        /* Through a buffer, so that a node that is listed twice is converted once. */
+        le_key *const converted = le_sink_row_buffer(sink);
+        for (size_t i = 0; i < count; i++) {
+            if (isnan(row[touched[i]])) return refuse_nan(model, query->user, touched[i], error);
+            converted[i] = le_key_of(row[touched[i]]);
+        }
+        for (size_t i = 0; i < count; i++)
+            keys[touched[i]] = converted[i];
+    }
+    le_sink_sparse_row(sink, query, 0, keys, touched, count);
+    return LE_OK;
+}
+
+static bool is_candidate(const le_query *query, le_node node)
+{
+    if (node == query->user) return query->rank_self;
+    const size_t place = le_nodes_before(query->known, query->known_count, node);
+    return place == query->known_count || query->known[place] != node;
+}
+
+void le_offer_only(const le_model *model, const le_query *query, const le_node *nodes,
+                   const le_key *keys, size_t count, le_sink *sink)
+{
+    uint32_t others = model->training.graph->node_count - query->known_count - !query->rank_self;
+    for (size_t i = 0; i < count; i++)
+        others -= is_candidate(query, nodes[i]);
+    le_sink_offer(sink, nodes, keys, count);
+    le_sink_ties(sink, LE_KEY_LAST, others);
+}
+
+le_status le_file_to_read(const le_model *model, char **path, le_error *error)
+{
+    /* The canonical form covers the files up to the first gap, so none may lie before this one. */
+    for (uint32_t run = 1; run <= MAX(model->training.run, 1); run++) {
+        g_free(*path);
+        *path = le_spec_file_of_run(model->variants[0], run);
+        if (!g_file_test(*path, G_FILE_TEST_EXISTS))
+            return le_fail(error, "%s, the file of run %u, is missing; make it or lower --runs",
+                           *path, run);
+    }
+    return LE_OK;
+}
