@@ -16,6 +16,7 @@ typedef struct {
     uint64_t seed;        /* differs from run to run */
     uint32_t run;         /* from 1 */
     size_t user_count;    /* about how many users will be scored */
+    size_t run_user_count; /* how many the metrics average over, in all folds */
     bool precise;         /* scores are printed, not averaged into metrics */
 } le_training;
 

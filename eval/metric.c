@@ -1,5 +1,6 @@
 #include "eval/metric.h"
 
+#include <math.h>
 #include <string.h>
 
 const le_metric le_metrics[LE_METRIC_COUNT] = {
@@ -40,4 +41,12 @@ le_metric_id le_metric_find(const char *name)
     while (id < LE_METRIC_COUNT && strcmp(le_metrics[id].name, name) != 0)
         id++;
     return id;
+}
+
+double le_blend(le_metric_id id, double precision, double recall)
+{
+    if (id == LE_G) return sqrt(precision * recall);
+    const double beta_squared = id == LE_F_HALF ? 0.25 : 1;
+    const double divisor = beta_squared * precision + recall;
+    return divisor > 0 ? (1 + beta_squared) * precision * recall / divisor : 0;
 }

@@ -46,4 +46,7 @@ extern const le_metric le_metrics[LE_METRIC_COUNT];
 /* LE_METRIC_COUNT if there is no such metric. */
 le_metric_id le_metric_find(const char *name);
 
+/* f1, f0.5 or g of a mean precision and a mean recall. */
+double le_blend(le_metric_id id, double precision, double recall);
+
 #endif
