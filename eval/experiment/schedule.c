@@ -24,6 +24,8 @@ static le_status open_results(const le_plan *plan, const char *folder, le_worksh
     LE_TRY(status);
     LE_TRY(le_ledger_survey(plan, outcome->results, workshop->observer, error));
     if (!workshop->cluster) return LE_OK;
+    le_remark(workshop->observer, "%u processes; the first has %d thread(s)",
+              workshop->cluster->size, omp_get_max_threads());
     le_fields_printf(&outcome->results->about, "processes", "%u", workshop->cluster->size);
     return le_store_commit(outcome->store, error);
 }
@@ -116,7 +118,13 @@ static le_status work(const le_plan *plan, le_workshop *workshop, le_error *erro
 static le_status conclude(const le_workshop *workshop, le_status status, le_error *error)
 {
     le_outcome *const outcome = workshop->outcome;
-    if (workshop->cluster && workshop->cluster->member != 0) return status;
+    const le_cluster *const cluster = workshop->cluster;
+    if (cluster) {
+        /* Over NFS, only closing a journal shows all of it to the leader. */
+        if (cluster->member != 0) le_outcome_clear(outcome);
+        status = le_cluster_agree(cluster, status, error);
+        if (cluster->member != 0) return status;
+    }
     const bool is_clean = status == LE_OK && !outcome->failures;
     le_error ignored;
     if (outcome->store && (is_clean || workshop->is_committed)) {
