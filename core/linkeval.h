@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -79,6 +80,58 @@ typedef struct {
 
 /* A plug-in defines this symbol. */
 LE_PUBLIC extern const le_plugin linkeval_plugin;
+
+/* ---- Experiments ---- */
+
+/* What `linkeval run` does, without the report. Use it from one thread at a time; it starts its
+ * own. It prints nothing, and copies every text that it is given. */
+typedef struct le_experiment le_experiment;
+
+/* A row of `linkeval export`. */
+typedef struct {
+    const char *dataset, *split, *probe, *predictor;
+    uint32_t run; /* from 1 */
+    const char *group, *metric;
+    const char *k; /* as typed; empty for a metric without a cut-off */
+    double value;
+} le_result;
+
+LE_PUBLIC le_experiment *le_experiment_new(void);
+LE_PUBLIC void le_experiment_free(le_experiment *experiment); /* accepts NULL */
+
+/* Sets an option of `linkeval run` by its long name; a flag's value is "true" or "false". With
+ * "out", results are stored in that folder and resumed from it; else they stay in memory. */
+LE_PUBLIC le_status le_experiment_set(le_experiment *experiment, const char *name,
+                                      const char *value, le_error *error);
+
+/* Reads a GRAPH, with the options that are set so far, or a config, in place of any earlier one. */
+LE_PUBLIC le_status le_experiment_load(le_experiment *experiment, const char *source,
+                                       le_error *error);
+
+/* The loaded graph and, if `names` is not NULL, its nodes' names; valid until the next load. NULL
+ * for a config or a sweep of graphs. */
+LE_PUBLIC const le_graph *le_experiment_graph(const le_experiment *experiment,
+                                              const char *const **names);
+
+/* Adds predictors, as -p does. */
+LE_PUBLIC le_status le_experiment_add(le_experiment *experiment, const char *spec, le_error *error);
+
+/* Adds a predictor of this program's own, which must outlive the experiment. Change `version`
+ * whenever its scores change, so that stored results are not mixed with new ones. */
+LE_PUBLIC le_status le_experiment_add_plugin(le_experiment *experiment, const le_plugin *plugin,
+                                             const char *label, const char *version,
+                                             le_error *error);
+
+/* If some predictors fail, this is LE_FAILED with the first one's message, and the others' results
+ * can still be read. */
+LE_PUBLIC le_status le_experiment_run(le_experiment *experiment, le_error *error);
+
+/* The rows of the last run, in export's order; valid until the next one. */
+LE_PUBLIC const le_result *le_experiment_results(const le_experiment *experiment, size_t *count);
+
+/* Writes a table of `linkeval export`, such as "tests", as CSV; NULL is the default one. */
+LE_PUBLIC le_status le_experiment_export(const le_experiment *experiment, const char *table,
+                                         FILE *file, le_error *error);
 
 #ifdef __cplusplus
 }
