@@ -32,5 +32,6 @@ le_status le_command_stats(const le_invocation *invocation, le_error *error);
 le_status le_command_generate(const le_invocation *invocation, le_error *error);
 le_status le_command_fetch(const le_invocation *invocation, le_error *error);
 le_status le_command_list(const le_invocation *invocation, le_error *error);
+le_status le_command_manual(const le_invocation *invocation, le_error *error);
 
 #endif

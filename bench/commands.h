@@ -29,4 +29,12 @@ void le_help_print(const le_command *command);
 /* Prints a head, and beside it a wrapped text. */
 void le_help_entry(const char *head, const char *text);
 
+/* "--name ARGUMENT", and the help with the default. The caller frees them. */
+char *le_help_head(const le_option *option);
+char *le_help_text(const le_option *option);
+
+/* Print a script that completes commands and options. */
+void le_completion_bash(void);
+void le_completion_zsh(void);
+
 #endif

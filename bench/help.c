@@ -1,5 +1,4 @@
-/* --help, from the tables of commands and options. The man page, shell completion and the
- * reference in the docs are in turn made from it, by make/manual.awk. */
+/* --help, from the tables of commands and options. */
 #include "bench/commands.h"
 
 #include <string.h>
@@ -20,15 +19,24 @@ void le_help_entry(const char *head, const char *text)
     putchar('\n');
 }
 
+char *le_help_head(const le_option *option)
+{
+    const char *const lead = strcmp(option->name, "predictor") == 0 ? "-p, --" : "--";
+    return g_strconcat(lead, option->name, option->argument ? " " : NULL, option->argument, NULL);
+}
+
+char *le_help_text(const le_option *option)
+{
+    return g_strconcat(option->help, option->fallback ? " (default: " : NULL, option->fallback, ")",
+                       NULL);
+}
+
 static void print_option(const le_option *option)
 {
-    const char *const lead = strcmp(option->name, "predictor") == 0 ? "  -p, --" : "  --";
-    g_autofree char *head =
-        g_strconcat(lead, option->name, option->argument ? " " : NULL, option->argument, NULL);
-    g_autofree char *help =
-        option->fallback ? g_strdup_printf("%s (default: %s)", option->help, option->fallback)
-                         : g_strdup(option->help);
-    le_help_entry(head, help);
+    g_autofree char *head = le_help_head(option);
+    g_autofree char *indented = g_strconcat("  ", head, NULL);
+    g_autofree char *text = le_help_text(option);
+    le_help_entry(indented, text);
 }
 
 static void print_overview(void)

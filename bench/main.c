@@ -33,6 +33,8 @@ const le_command le_commands[] = {
      le_command_fetch},
     {"list", LE_IN_LIST, "predictors|metrics|datasets|configs", "list what can be named", 1, 1,
      le_command_list},
+    {"manual", LE_IN_MANUAL, "man|markdown|bash|zsh",
+     "print the man page, the options as Markdown, or shell completion", 1, 1, le_command_manual},
     {0},
 };
 

@@ -17,9 +17,10 @@ typedef enum {
     LE_IN_GENERATE = 1 << 7,
     LE_IN_FETCH = 1 << 8,
     LE_IN_LIST = 1 << 9,
-    LE_IN_EXPERIMENT = 1 << 10,
-    LE_IN_DATASET = 1 << 11,
-    LE_IN_PREDICTOR = 1 << 12,
+    LE_IN_MANUAL = 1 << 10,
+    LE_IN_EXPERIMENT = 1 << 11,
+    LE_IN_DATASET = 1 << 12,
+    LE_IN_PREDICTOR = 1 << 13,
 } le_scope;
 
 typedef struct le_option le_option;
