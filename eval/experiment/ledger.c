@@ -172,9 +172,10 @@ static le_status enter_study(const le_study *study, le_results *results, le_erro
     return LE_OK;
 }
 
-static le_status check_reference(const le_plan *plan, const le_results *results, le_error *error)
+static le_status check_reference(const le_agenda *agenda, const le_results *results,
+                                 le_error *error)
 {
-    const le_request *const request = plan->request;
+    const le_request *const request = agenda->request;
     const le_field *reference = le_fields_find(&request->options, "reference");
     /* A config's reference may belong to a dataset that is left out. */
     if (!reference && !le_request_option(request, "dataset"))
@@ -194,16 +195,16 @@ static le_status check_reference(const le_plan *plan, const le_results *results,
     return status;
 }
 
-static void describe_experiment(const le_plan *plan, le_results *results)
+static void describe_experiment(const le_agenda *agenda, le_results *results)
 {
     static const char *const copied[] = {"title", "note", "reference", "published-source", NULL};
-    const le_request *const request = plan->request;
+    const le_request *const request = agenda->request;
     const le_config *const config = request->config;
-    if (plan->published) {
+    if (agenda->published) {
         GPtrArray *const earlier = results->published;
-        results->published = plan->published->published;
-        plan->published->published = earlier;
-        le_fields_merge(&results->about, &plan->published->about);
+        results->published = agenda->published->published;
+        agenda->published->published = earlier;
+        le_fields_merge(&results->about, &agenda->published->about);
     }
     le_fields_set(&results->about, "version", LE_VERSION, NULL);
     le_fields_printf(&results->about, "threads", "%d", omp_get_max_threads());
@@ -221,21 +222,21 @@ static void describe_experiment(const le_plan *plan, le_results *results)
     }
 }
 
-le_status le_ledger_verify(const le_plan *plan, const le_results *results, le_error *error)
+le_status le_ledger_verify(const le_agenda *agenda, const le_results *results, le_error *error)
 {
-    for (guint i = 0; i < plan->studies->len; i++)
-        LE_TRY(check_study(plan->studies->pdata[i], results, error));
+    for (guint i = 0; i < agenda->studies->len; i++)
+        LE_TRY(check_study(agenda->studies->pdata[i], results, error));
     return LE_OK;
 }
 
-le_status le_ledger_enter(const le_plan *plan, le_results *results, le_error *error)
+le_status le_ledger_enter(const le_agenda *agenda, le_results *results, le_error *error)
 {
     drop_empty(results);
-    LE_TRY(le_ledger_verify(plan, results, error));
-    for (guint i = 0; i < plan->studies->len; i++)
-        LE_TRY(enter_study(plan->studies->pdata[i], results, error));
-    describe_experiment(plan, results);
-    return check_reference(plan, results, error);
+    LE_TRY(le_ledger_verify(agenda, results, error));
+    for (guint i = 0; i < agenda->studies->len; i++)
+        LE_TRY(enter_study(agenda->studies->pdata[i], results, error));
+    describe_experiment(agenda, results);
+    return check_reference(agenda, results, error);
 }
 
 static le_status survey(const le_study *study, le_results *results, const le_observer *observer,
@@ -254,10 +255,10 @@ static le_status survey(const le_study *study, le_results *results, const le_obs
                          &setting->drawing, error);
 }
 
-le_status le_ledger_survey(const le_plan *plan, le_results *results, const le_observer *observer,
-                           le_error *error)
+le_status le_ledger_survey(const le_agenda *agenda, le_results *results,
+                           const le_observer *observer, le_error *error)
 {
-    for (guint i = 0; i < plan->studies->len; i++)
-        LE_TRY(survey(plan->studies->pdata[i], results, observer, error));
+    for (guint i = 0; i < agenda->studies->len; i++)
+        LE_TRY(survey(agenda->studies->pdata[i], results, observer, error));
     return LE_OK;
 }

@@ -55,17 +55,17 @@ static void free_parsed(void *item)
     g_free(parsed);
 }
 
-static le_status parse_once(le_plan *plan, const char *text, const char *label, const char *folder,
-                            GPtrArray **specs, le_error *error)
+static le_status parse_once(le_agenda *agenda, const char *text, const char *label,
+                            const char *folder, GPtrArray **specs, le_error *error)
 {
     g_autofree char *key = g_strjoin("\n", text, label ? label : "", folder, NULL);
-    for (guint i = 0; i < plan->spec_lists->len; i++) {
-        const parsed_text *const parsed = plan->spec_lists->pdata[i];
+    for (guint i = 0; i < agenda->spec_lists->len; i++) {
+        const parsed_text *const parsed = agenda->spec_lists->pdata[i];
         *specs = parsed->specs;
         if (strcmp(parsed->key, key) == 0) return LE_OK;
     }
     const parsed_text parsed = {g_steal_pointer(&key), le_spec_list_new()};
-    g_ptr_array_add(plan->spec_lists, g_memdup2(&parsed, sizeof parsed));
+    g_ptr_array_add(agenda->spec_lists, g_memdup2(&parsed, sizeof parsed));
     *specs = parsed.specs;
     return le_spec_parse(text, label, folder, parsed.specs, error);
 }
@@ -90,7 +90,7 @@ static le_status add_specs(le_study *study, const GPtrArray *specs, le_error *er
 }
 
 typedef struct {
-    le_plan *plan;
+    le_agenda *agenda;
     le_study *study;
     bool wants_baselines;
 } assignment;
@@ -103,7 +103,7 @@ static le_status add_text(assignment *self, const char *text, const char *label,
         return LE_OK;
     }
     GPtrArray *specs = NULL;
-    le_status status = parse_once(self->plan, text, label, folder, &specs, error);
+    le_status status = parse_once(self->agenda, text, label, folder, &specs, error);
     if (status == LE_OK) status = add_specs(self->study, specs, error);
     if (status != LE_OK && origin) le_error_prefix(error, "%s: ", origin);
     return status;
@@ -125,7 +125,7 @@ static le_status add_standard(assignment *self, const char *const *texts, le_err
 {
     for (; *texts; texts++) {
         GPtrArray *specs = NULL;
-        LE_TRY(parse_once(self->plan, *texts, NULL, NULL, &specs, error));
+        LE_TRY(parse_once(self->agenda, *texts, NULL, NULL, &specs, error));
         if (!g_ptr_array_find_with_equal_func(self->study->specs, specs->pdata[0], same_label,
                                               NULL))
             LE_TRY(add_specs(self->study, specs, error));
@@ -133,11 +133,11 @@ static le_status add_standard(assignment *self, const char *const *texts, le_err
     return LE_OK;
 }
 
-static le_status assign(le_plan *plan, le_study *study, le_error *error)
+static le_status assign(le_agenda *agenda, le_study *study, le_error *error)
 {
-    const le_request *const request = plan->request;
+    const le_request *const request = agenda->request;
     const le_config *const config = request->config;
-    assignment self = {plan, study, false};
+    assignment self = {agenda, study, false};
     g_ptr_array_set_size(study->specs, 0);
 
     const le_field *const limit = le_fields_find(&study->method.options, "predictors");
@@ -160,10 +160,10 @@ static le_status assign(le_plan *plan, le_study *study, le_error *error)
                           : LE_OK;
 }
 
-le_status le_roster_assign(le_plan *plan, le_error *error)
+le_status le_roster_assign(le_agenda *agenda, le_error *error)
 {
-    if (!plan->spec_lists) plan->spec_lists = g_ptr_array_new_with_free_func(free_parsed);
-    for (guint i = 0; i < plan->studies->len; i++)
-        LE_TRY(assign(plan, plan->studies->pdata[i], error));
+    if (!agenda->spec_lists) agenda->spec_lists = g_ptr_array_new_with_free_func(free_parsed);
+    for (guint i = 0; i < agenda->studies->len; i++)
+        LE_TRY(assign(agenda, agenda->studies->pdata[i], error));
     return LE_OK;
 }

@@ -1,4 +1,5 @@
-/* The course of an experiment: plan, open the store, enter the plan, work off the tasks, commit. */
+/* The course of an experiment: make the agenda, open the store, enter the agenda, work off the
+ * tasks, commit. */
 #include "eval/experiment/schedule.h"
 
 #include "eval/experiment/ledger.h"
@@ -11,18 +12,18 @@ static void clear_task(void *task)
     le_task_clear(task);
 }
 
-static le_status open_results(const le_plan *plan, const char *folder, le_workshop *workshop,
+static le_status open_results(const le_agenda *agenda, const char *folder, le_workshop *workshop,
                               le_error *error)
 {
     le_outcome *const outcome = workshop->outcome;
     if (folder)
-        LE_TRY(
-            le_store_open(folder, le_request_flag(plan->request, "force"), &outcome->store, error));
+        LE_TRY(le_store_open(folder, le_request_flag(agenda->request, "force"), &outcome->store,
+                             error));
     outcome->results = folder ? le_store_results(outcome->store) : le_results_new();
-    const le_status status = le_ledger_enter(plan, outcome->results, error);
+    const le_status status = le_ledger_enter(agenda, outcome->results, error);
     if (status == LE_FAILED && folder) le_error_prefix(error, "%s: ", folder);
     LE_TRY(status);
-    LE_TRY(le_ledger_survey(plan, outcome->results, workshop->observer, error));
+    LE_TRY(le_ledger_survey(agenda, outcome->results, workshop->observer, error));
     if (!workshop->cluster) return LE_OK;
     le_remark(workshop->observer, "%u processes; the first has %d thread(s)",
               workshop->cluster->size, omp_get_max_threads());
@@ -30,15 +31,15 @@ static le_status open_results(const le_plan *plan, const char *folder, le_worksh
     return le_store_commit(outcome->store, error);
 }
 
-/* Entering the plan once more proves that this process read the same graphs and scorers. */
-static le_status join_results(const le_plan *plan, const char *folder, le_workshop *workshop,
+/* Entering the agenda once more proves that this process read the same graphs and scorers. */
+static le_status join_results(const le_agenda *agenda, const char *folder, le_workshop *workshop,
                               le_error *error)
 {
     le_outcome *const outcome = workshop->outcome;
     le_status status = le_store_join(folder, workshop->cluster->member, &outcome->store, error);
     if (status == LE_OK) {
         outcome->results = le_store_results(outcome->store);
-        status = le_ledger_verify(plan, outcome->results, error);
+        status = le_ledger_verify(agenda, outcome->results, error);
     }
     if (status != LE_OK)
         le_error_prefix(error, "process %u must see the same files and folder as the first: ",
@@ -46,16 +47,16 @@ static le_status join_results(const le_plan *plan, const char *folder, le_worksh
     return status;
 }
 
-static le_status set_up(const le_plan *plan, const char *folder, le_workshop *workshop,
+static le_status set_up(const le_agenda *agenda, const char *folder, le_workshop *workshop,
                         le_error *error)
 {
     const le_cluster *const cluster = workshop->cluster;
-    if (!cluster) return open_results(plan, folder, workshop, error);
+    if (!cluster) return open_results(agenda, folder, workshop, error);
     const bool leads = cluster->member == 0;
     workshop->is_committed = true;
-    le_status status = leads ? open_results(plan, folder, workshop, error) : LE_OK;
+    le_status status = leads ? open_results(agenda, folder, workshop, error) : LE_OK;
     LE_TRY(le_cluster_agree(cluster, status, error));
-    status = leads ? LE_OK : join_results(plan, folder, workshop, error);
+    status = leads ? LE_OK : join_results(agenda, folder, workshop, error);
     return le_cluster_agree(cluster, status, error);
 }
 
@@ -73,13 +74,13 @@ static void tell_method(const le_study *study, const le_observer *observer)
                 study->name, method->runs);
 }
 
-static GArray *make_tasks(const le_plan *plan, le_workshop *workshop)
+static GArray *make_tasks(const le_agenda *agenda, le_workshop *workshop)
 {
     GArray *const tasks = g_array_new(FALSE, FALSE, sizeof(le_task));
     g_array_set_clear_func(tasks, clear_task);
     size_t wanted = 0, missing = 0;
-    for (guint i = 0; i < plan->studies->len; i++) {
-        const le_study *const study = plan->studies->pdata[i];
+    for (guint i = 0; i < agenda->studies->len; i++) {
+        const le_study *const study = agenda->studies->pdata[i];
         if (!workshop->cluster || workshop->cluster->member == 0)
             tell_method(study, workshop->observer);
         for (size_t probe = 0; probe < study->method.probes.count; probe++) {
@@ -96,9 +97,9 @@ static GArray *make_tasks(const le_plan *plan, le_workshop *workshop)
     return tasks;
 }
 
-static le_status work(const le_plan *plan, le_workshop *workshop, le_error *error)
+static le_status work(const le_agenda *agenda, le_workshop *workshop, le_error *error)
 {
-    g_autoptr(GArray) tasks = make_tasks(plan, workshop);
+    g_autoptr(GArray) tasks = make_tasks(agenda, workshop);
     workshop->started = workshop->last_shown = g_get_monotonic_time();
     le_status status = LE_OK;
     for (guint i = 0; i < tasks->len && status == LE_OK; i++) {
@@ -141,16 +142,16 @@ le_status le_schedule(le_request *request, const char *folder, const le_cluster 
 {
     const char *const threads = le_request_option(request, "threads");
     if (threads) omp_set_num_threads((int)g_ascii_strtoull(threads, NULL, 10));
-    g_auto(le_plan) plan = {0};
-    LE_TRY(le_cluster_agree(cluster, le_plan_make(request, observer, &plan, error), error));
+    g_auto(le_agenda) agenda = {0};
+    LE_TRY(le_cluster_agree(cluster, le_agenda_make(request, observer, &agenda, error), error));
 
     g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(le_cost));
     le_workshop workshop = {
         .cluster = cluster, .observer = observer, .outcome = outcome, .costs = costs};
-    LE_TRY(set_up(&plan, folder, &workshop, error));
+    LE_TRY(set_up(&agenda, folder, &workshop, error));
     if (observer->working) observer->working(observer->context);
     g_mutex_init(&workshop.lock);
-    const le_status status = work(&plan, &workshop, error);
+    const le_status status = work(&agenda, &workshop, error);
     g_mutex_clear(&workshop.lock);
     return conclude(&workshop, status, error);
 }

@@ -2,8 +2,8 @@
 #ifndef LE_TASK_H
 #define LE_TASK_H
 
+#include "eval/experiment/agenda.h"
 #include "eval/experiment/forecast.h"
-#include "eval/experiment/plan.h"
 #include "eval/experiment/schedule.h"
 
 /* What all tasks share. */
@@ -11,7 +11,7 @@ typedef struct {
     const le_cluster *cluster; /* may be NULL */
     const le_observer *observer;
     le_outcome *outcome;
-    bool is_committed; /* the store knows the plan's settings */
+    bool is_committed; /* the store knows the agenda's settings */
     GArray *costs;     /* le_cost, of every task */
     gint64 started, last_shown;
     GMutex lock; /* of all the above, the results and the tasks */

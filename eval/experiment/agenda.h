@@ -1,6 +1,6 @@
-/* A request, resolved and checked: once a plan is made, no input is left to refuse. */
-#ifndef LE_PLAN_H
-#define LE_PLAN_H
+/* A request, resolved and checked: once an agenda is made, no input is left to refuse. */
+#ifndef LE_AGENDA_H
+#define LE_AGENDA_H
 
 #include "eval/experiment/method.h"
 #include "eval/experiment/observer.h"
@@ -23,13 +23,13 @@ typedef struct {
     GPtrArray *studies;    /* le_study * */
     GPtrArray *spec_lists; /* the owners of the specs */
     le_results *published; /* only its published values and `about` are filled; may be NULL */
-} le_plan;
+} le_agenda;
 
 /* Reads every graph, and tells the observer how. */
-le_status le_plan_make(le_request *request, const le_observer *observer, le_plan *plan,
-                       le_error *error);
+le_status le_agenda_make(le_request *request, const le_observer *observer, le_agenda *agenda,
+                         le_error *error);
 
-void le_plan_clear(le_plan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(le_plan, le_plan_clear)
+void le_agenda_clear(le_agenda *agenda);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(le_agenda, le_agenda_clear)
 
 #endif

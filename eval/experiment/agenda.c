@@ -1,5 +1,5 @@
-/* Making a plan. What can be refused without reading a graph is refused first. */
-#include "eval/experiment/plan.h"
+/* Making an agenda. What can be refused without reading a graph is refused first. */
+#include "eval/experiment/agenda.h"
 
 #include "eval/experiment/roster.h"
 #include "eval/split.h"
@@ -59,9 +59,9 @@ static gboolean same_name(const void *a, const void *b)
     return strcmp(((const le_study *)a)->name, ((const le_study *)b)->name) == 0;
 }
 
-static le_status add_studies(le_plan *plan, const le_section *section, le_error *error)
+static le_status add_studies(le_agenda *agenda, const le_section *section, le_error *error)
 {
-    const le_field graph = graph_of(plan->request->config, section);
+    const le_field graph = graph_of(agenda->request->config, section);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) swept = g_array_new(FALSE, TRUE, sizeof(le_fields));
     g_array_set_clear_func(swept, clear_fields);
@@ -79,40 +79,40 @@ static le_status add_studies(le_plan *plan, const le_section *section, le_error 
         study->name = study_name(section, &graph, study->graph, &study->swept);
         study->specs = g_ptr_array_new();
         const bool is_taken =
-            g_ptr_array_find_with_equal_func(plan->studies, study, same_name, NULL);
-        g_ptr_array_add(plan->studies, study);
+            g_ptr_array_find_with_equal_func(agenda->studies, study, same_name, NULL);
+        g_ptr_array_add(agenda->studies, study);
         if (is_taken)
             return located(le_misuse(error, "two datasets are called '%s'", study->name),
                            graph.origin, error);
-        LE_TRY(resolve_method(plan->request, study, error));
+        LE_TRY(resolve_method(agenda->request, study, error));
     }
     return LE_OK;
 }
 
-static le_status choose_studies(le_plan *plan, le_error *error)
+static le_status choose_studies(le_agenda *agenda, le_error *error)
 {
-    const le_config *const config = plan->request->config;
-    const le_field *only = le_fields_find(&plan->request->options, "dataset");
+    const le_config *const config = agenda->request->config;
+    const le_field *only = le_fields_find(&agenda->request->options, "dataset");
     if (!only) only = le_fields_find(&config->experiment, "dataset");
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     if (only) LE_TRY(le_sections_choose(config->datasets, "dataset section", only, chosen, error));
     for (guint i = 0; i < config->datasets->len; i++)
         if (!chosen->len || g_ptr_array_find(chosen, config->datasets->pdata[i], NULL))
-            LE_TRY(add_studies(plan, config->datasets->pdata[i], error));
+            LE_TRY(add_studies(agenda, config->datasets->pdata[i], error));
     return LE_OK;
 }
 
-static le_status read_published(le_plan *plan, le_error *error)
+static le_status read_published(le_agenda *agenda, le_error *error)
 {
-    const char *const path = le_request_option(plan->request, "published");
+    const char *const path = le_request_option(agenda->request, "published");
     if (!path) return LE_OK;
-    const le_field *field = le_fields_find(&plan->request->options, "published");
-    if (!field) field = le_fields_find(&plan->request->config->experiment, "published");
+    const le_field *field = le_fields_find(&agenda->request->options, "published");
+    if (!field) field = le_fields_find(&agenda->request->config->experiment, "published");
     g_autofree char *text = NULL;
     size_t size = 0;
     LE_TRY(located(le_config_file(path, &text, &size, error), field->origin, error));
-    plan->published = le_results_new();
-    return le_published_parse(plan->published, text, path, error);
+    agenda->published = le_results_new();
+    return le_published_parse(agenda->published, text, path, error);
 }
 
 static void tell_how_read(const le_study *study, const le_observer *observer)
@@ -138,14 +138,14 @@ static le_status check_splits(const le_study *study, le_error *error)
     return LE_OK;
 }
 
-static le_status check_files(const le_plan *plan, const le_study *study, le_error *error)
+static le_status check_files(const le_agenda *agenda, const le_study *study, le_error *error)
 {
     const le_protocol *const protocol = &study->method.protocol;
     const bool per_user = protocol->split == LE_SPLIT_PER_USER;
     for (guint i = 0; i < study->specs->len; i++) {
         bool several = study->method.probes.count > 1 || (per_user && protocol->batches > 1);
-        for (guint j = 0; j < plan->studies->len; j++) {
-            const le_study *const other = plan->studies->pdata[j];
+        for (guint j = 0; j < agenda->studies->len; j++) {
+            const le_study *const other = agenda->studies->pdata[j];
             several |=
                 other != study && g_ptr_array_find(other->specs, study->specs->pdata[i], NULL);
         }
@@ -155,11 +155,11 @@ static le_status check_files(const le_plan *plan, const le_study *study, le_erro
     return LE_OK;
 }
 
-static le_status load_studies(le_request *request, le_plan *plan, const le_observer *observer,
+static le_status load_studies(le_request *request, le_agenda *agenda, const le_observer *observer,
                               le_error *error)
 {
-    for (guint i = 0; i < plan->studies->len; i++) {
-        le_study *const study = plan->studies->pdata[i];
+    for (guint i = 0; i < agenda->studies->len; i++) {
+        le_study *const study = agenda->studies->pdata[i];
         const le_status status =
             le_request_load(request, study->graph, &study->method.options, &study->dataset, error);
         LE_TRY(located(status, graph_of(request->config, study->section).origin, error));
@@ -169,28 +169,28 @@ static le_status load_studies(le_request *request, le_plan *plan, const le_obser
     return LE_OK;
 }
 
-le_status le_plan_make(le_request *request, const le_observer *observer, le_plan *plan,
-                       le_error *error)
+le_status le_agenda_make(le_request *request, const le_observer *observer, le_agenda *agenda,
+                         le_error *error)
 {
-    plan->request = request;
-    plan->studies = g_ptr_array_new_with_free_func(free_study);
-    LE_TRY(choose_studies(plan, error));
-    LE_TRY(le_roster_assign(plan, error));
-    LE_TRY(read_published(plan, error));
+    agenda->request = request;
+    agenda->studies = g_ptr_array_new_with_free_func(free_study);
+    LE_TRY(choose_studies(agenda, error));
+    LE_TRY(le_roster_assign(agenda, error));
+    LE_TRY(read_published(agenda, error));
 
-    LE_TRY(load_studies(request, plan, observer, error));
-    LE_TRY(le_roster_assign(plan, error));
-    for (guint i = 0; i < plan->studies->len; i++) {
-        const le_study *const study = plan->studies->pdata[i];
+    LE_TRY(load_studies(request, agenda, observer, error));
+    LE_TRY(le_roster_assign(agenda, error));
+    for (guint i = 0; i < agenda->studies->len; i++) {
+        const le_study *const study = agenda->studies->pdata[i];
         LE_TRY(located(check_splits(study, error), study->section->origin, error));
-        LE_TRY(check_files(plan, study, error));
+        LE_TRY(check_files(agenda, study, error));
     }
     return LE_OK;
 }
 
-void le_plan_clear(le_plan *plan)
+void le_agenda_clear(le_agenda *agenda)
 {
-    g_clear_pointer(&plan->studies, g_ptr_array_unref);
-    g_clear_pointer(&plan->spec_lists, g_ptr_array_unref);
-    g_clear_pointer(&plan->published, le_results_free);
+    g_clear_pointer(&agenda->studies, g_ptr_array_unref);
+    g_clear_pointer(&agenda->spec_lists, g_ptr_array_unref);
+    g_clear_pointer(&agenda->published, le_results_free);
 }
