@@ -12,12 +12,13 @@ typedef struct le_spec le_spec;
 typedef struct {
     const le_graph *graph; /* positive links only, unless the predictor is signed */
     const le_names *names;
-    const char *encoding; /* of the user's files; may be NULL */
-    uint64_t seed;        /* differs from run to run */
-    uint32_t run;         /* from 1 */
-    size_t user_count;    /* about how many users will be scored */
+    const char *encoding;  /* of the user's files; may be NULL */
+    uint64_t seed;         /* differs from run to run */
+    uint32_t run;          /* from 1 */
+    size_t user_count;     /* about how many users will be scored */
     size_t run_user_count; /* how many the metrics average over, in all folds */
-    bool precise;         /* scores are printed, not averaged into metrics */
+    bool needs_pairs;      /* queries will have targets that are not loose */
+    bool precise;          /* scores are printed, not averaged into metrics */
 } le_training;
 
 /* Starts zeroed but for `training`, `variants` and `variant_count`; fit() sets the rest. */

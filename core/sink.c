@@ -15,6 +15,7 @@ struct le_sink {
     le_key *target_keys, *keys, *shortlist;
     le_node *nodes;
     bool *is_known;
+    bool known_are_marked;
 };
 
 le_sink *le_sink_new(le_pool *pool, le_node node_count, size_t most_targets)
@@ -222,6 +223,8 @@ void le_sink_dense_row(le_sink *sink, const le_query *query, size_t variant)
 
 static void mark_known(le_sink *sink, bool known)
 {
+    if (sink->known_are_marked == known) return;
+    sink->known_are_marked = known;
     const le_query *const query = sink->answer.query;
     for (uint32_t i = 0; i < query->known_count; i++)
         sink->is_known[query->known[i]] = known;
@@ -231,18 +234,25 @@ static void mark_known(le_sink *sink, bool known)
 le_key *le_sink_begin(le_sink *sink, const le_query *query, size_t variant)
 {
     start_answer(sink, query, variant);
-    mark_known(sink, true);
     return memset(sink->target_keys, 0, query->target_count * sizeof(le_key));
 }
 
 void le_sink_offer(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count)
 {
+    mark_known(sink, true);
     le_key *const to_keys = sink->keys + sink->answer.count;
     const bool *const is_known = sink->is_known;
     for (size_t i = 0; i < count; i++)
         to_keys[i] = keys[i] & ((le_key)is_known[nodes[i]] - 1);
     memcpy(sink->nodes + sink->answer.count, nodes, count * sizeof *nodes);
     sink->answer.count += count;
+}
+
+void le_sink_offer_all(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count)
+{
+    sink->answer.nodes = nodes;
+    sink->answer.keys = keys;
+    sink->answer.count = count;
 }
 
 void le_sink_end(le_sink *sink)

@@ -15,9 +15,10 @@ typedef struct {
 
     const le_node *targets; /* any nodes, in any order, whose keys are needed */
     size_t target_count;
-    uint32_t top;   /* the best `top` candidates are needed, and all that tie with them */
-    bool whole_row; /* every candidate is needed */
-    bool named;     /* the top is needed by name, so le_sink_ties() will not do */
+    bool loose_targets; /* a target that misses the top may be given any key that does */
+    uint32_t top;       /* the best `top` candidates are needed, and all that tie with them */
+    bool whole_row;     /* every candidate is needed */
+    bool named;         /* the top is needed by name, so le_sink_ties() will not do */
 } le_query;
 
 static inline bool le_query_ranks(const le_query *query)
@@ -45,6 +46,10 @@ le_key *le_sink_begin(le_sink *sink, const le_query *query, size_t variant);
 
 /* Offers distinct nodes; keys[i] belongs to nodes[i]. Those that are not candidates are ignored. */
 void le_sink_offer(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count);
+
+/* Makes these the answer's only offers, without copying them. They are distinct candidates, and
+ * stay valid until le_sink_end(). */
+void le_sink_offer_all(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count);
 
 /* Says that `count` more candidates have this key. */
 void le_sink_ties(le_sink *sink, le_key key, uint32_t count);

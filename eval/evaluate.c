@@ -61,8 +61,8 @@ static le_query ask(void *context, size_t item, le_node *targets)
     for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++) {
         const size_t count = le_plan_pair_count(plan, kind, place);
         if (count == 0) continue;
-        memcpy(targets + query.target_count, plan->pairs[kind].nodes + plan->pairs[kind].begin[place],
-               count * sizeof *targets);
+        memcpy(targets + query.target_count,
+               plan->pairs[kind].nodes + plan->pairs[kind].begin[place], count * sizeof *targets);
         query.target_count += count;
     }
     if (self->hits_only) return query;
@@ -73,6 +73,7 @@ static le_query ask(void *context, size_t item, le_node *targets)
     for (size_t c = 0; c < protocol->cutoff_count; c++)
         query.top = MAX(query.top, le_cutoff_size(protocol->cutoffs[c], query.known_count));
     query.top = MIN(query.top, plan->split->train.node_count);
+    query.loose_targets = !query.whole_row && !le_plan_pools_pairs(plan);
     query.named = protocol->metrics[LE_COVERAGE];
     return query;
 }
@@ -103,7 +104,8 @@ static void receive(void *context, size_t thread, size_t item, const le_answer *
     if (answer->query->named) le_coverage_add(&tally->coverage, answer);
     const size_t links = hits + le_plan_pair_count(self->plan, LE_PAIRS_NEITHER, place);
     if (tally->fold_ladder.rungs)
-        tally->halves[thread * LE_HALVES_STRIDE] += le_ladder_add(&tally->fold_ladder, answer, links);
+        tally->halves[thread * LE_HALVES_STRIDE] +=
+            le_ladder_add(&tally->fold_ladder, answer, links);
     if (tally->run_ladder.rungs) le_ladder_add(&tally->run_ladder, answer, links);
 }
 
@@ -164,6 +166,7 @@ static le_status fit(const le_evaluation *job, uint32_t fold, le_pool *pool, le_
     le_training training = job->training;
     training.graph = view;
     training.user_count = job->plan->fold_begin[fold + 1] - job->plan->fold_begin[fold];
+    training.needs_pairs = le_plan_pools_pairs(job->plan);
     training.run_user_count = job->plan->evaluated_count;
     return le_model_fit(model, &training, job->specs, job->spec_count, error);
 }
@@ -175,7 +178,8 @@ static le_status evaluate_fold(evaluator *self, uint32_t fold, bool finds_hits, 
     g_auto(le_pool) pool = {0};
     le_graph view;
     g_auto(le_model) model = {0};
-    LE_TRY(le_team_agree(self->job->team, fit(self->job, fold, &pool, &view, &model, error), error));
+    LE_TRY(
+        le_team_agree(self->job->team, fit(self->job, fold, &pool, &view, &model, error), error));
     for (size_t i = 0; i < self->job->spec_count; i++) {
         self->tallies[i].slack = MAX(self->tallies[i].slack, model.slack);
         le_fields_merge(&self->tallies[i].notes, &model.notes);
@@ -208,9 +212,8 @@ le_status le_evaluate(const le_evaluation *evaluation, le_piece *pieces, le_erro
     const bool *const asked = plan->protocol->metrics;
     const uint32_t fold_count = plan->split->fold_count;
     le_team *const team = evaluation->team;
-    g_auto(evaluator) self = {.job = evaluation,
-                              .plan = plan,
-                              .counts_non_links = asked[LE_AUC_EXACT] || asked[LE_AUPR]};
+    g_auto(evaluator) self = {
+        .job = evaluation, .plan = plan, .counts_non_links = asked[LE_AUC_EXACT] || asked[LE_AUPR]};
     LE_TRY(le_team_agree(team, prepare(&self, error), error));
 
     /* aupr ranks across folds, so it needs the hits of them all first. */

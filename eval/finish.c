@@ -3,9 +3,12 @@
 #include "eval/tally.h"
 
 static const le_measure measure_of[LE_METRIC_COUNT] = {
-    [LE_PRECISION] = LE_MEASURE_PRECISION, [LE_RECALL] = LE_MEASURE_RECALL,
-    [LE_HIT_RATE] = LE_MEASURE_HIT_RATE,   [LE_NDCG] = LE_MEASURE_NDCG,
-    [LE_MAP] = LE_MEASURE_MAP,             [LE_MRR] = LE_MEASURE_MRR,
+    [LE_PRECISION] = LE_MEASURE_PRECISION,
+    [LE_RECALL] = LE_MEASURE_RECALL,
+    [LE_HIT_RATE] = LE_MEASURE_HIT_RATE,
+    [LE_NDCG] = LE_MEASURE_NDCG,
+    [LE_MAP] = LE_MEASURE_MAP,
+    [LE_MRR] = LE_MEASURE_MRR,
 };
 
 static size_t position_of(const le_tally *tally, le_measure measure, uint32_t cutoff)
@@ -102,7 +105,8 @@ static void add_pair_metrics(const le_tally *tally, le_piece *piece)
                        tally->slack, &mrr, hits))
         return;
     if (plan->protocol->metrics[LE_PAIR_MRR]) add_value(piece, 0, LE_PAIR_MRR, LE_NO_CUTOFF, mrr);
-    for (uint32_t c = 0; plan->protocol->metrics[LE_PAIR_HITS] && c < plan->protocol->cutoff_count; c++)
+    for (uint32_t c = 0; plan->protocol->metrics[LE_PAIR_HITS] && c < plan->protocol->cutoff_count;
+         c++)
         add_value(piece, 0, LE_PAIR_HITS, c, hits[c]);
 }
 
@@ -148,7 +152,8 @@ static void add_audit(const le_tally *tally, double *means, le_piece *piece)
     piece->audit_count = plan->audit_count;
     if (!average(tally, plan->protocol->groups[0], plan->protocol->by_degree, means)) return;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        for (uint32_t c = 0; tally->layout->has[rows[i].only_with] && c < plan->protocol->cutoff_count; c++)
+        for (uint32_t c = 0;
+             tally->layout->has[rows[i].only_with] && c < plan->protocol->cutoff_count; c++)
             piece->audit[piece->audit_count++] =
                 (le_audit_value){rows[i].id, c, means[position_of(tally, rows[i].value, c)]};
 }
@@ -173,9 +178,9 @@ static le_status add_breakdowns(const le_tally *tally, le_piece *piece, le_error
     if (columns == 0) return LE_OK;
     const size_t users = tally->user_values ? plan->evaluated_count : 0;
     piece->degrees = le_new(&piece->pool, le_degree_class, plan->class_count);
-    piece->degree_means = le_new(&piece->pool, double, plan->class_count * columns);
+    piece->degree_means = le_new(&piece->pool, double, plan->class_count *columns);
     piece->user_degrees = le_new(&piece->pool, uint32_t, users);
-    piece->user_values = le_new(&piece->pool, double, users * columns);
+    piece->user_values = le_new(&piece->pool, double, users *columns);
     if (piece->pool.failed) return le_out_of_memory(error);
     g_autofree size_t *positions = g_new(size_t, columns);
     for (size_t i = 0; i < columns; i++)
@@ -207,7 +212,8 @@ le_status le_tally_finish(le_tally *tally, le_piece *piece, le_error *error)
     *piece = (le_piece){.notes = tally->notes};
     tally->notes = (le_fields){0};
     piece->values = le_new(&piece->pool, le_value, protocol->group_count * per_group);
-    piece->audit = le_new(&piece->pool, le_audit_value, LE_AUDIT_COUNT + 3 * protocol->cutoff_count);
+    piece->audit =
+        le_new(&piece->pool, le_audit_value, LE_AUDIT_COUNT + 3 * protocol->cutoff_count);
     piece->columns = le_new(&piece->pool, le_column, tally->layout->width);
     piece->roc = le_new(&piece->pool, double, LE_ROC_POINTS);
     if (piece->pool.failed) return le_out_of_memory(error);

@@ -96,8 +96,7 @@ static void do_block(schedule *work, worker *self, size_t block)
 static void take_blocks(schedule *work)
 {
     le_team *const team = work->pass->team;
-    const size_t portion =
-        team ? MAX(work->threads, work->block_count / 64) : work->block_count;
+    const size_t portion = team ? MAX(work->threads, work->block_count / 64) : work->block_count;
     work->first = team ? team->take(team, portion) : work->end;
     work->end = work->status == LE_OK ? MIN(work->first + portion, work->block_count) : 0;
 }

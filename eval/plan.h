@@ -75,6 +75,14 @@ static inline size_t le_plan_pair_total(const le_plan *plan, le_pair_kind kind)
     return plan->pairs[kind].begin ? plan->pairs[kind].begin[plan->user_count] : 0;
 }
 
+/* Whether a metric compares pairs across users, and so needs their keys outside the top too. */
+static inline bool le_plan_pools_pairs(const le_plan *plan)
+{
+    for (le_pair_kind kind = LE_PAIRS_HITS + 1; kind < LE_PAIRS_COUNT; kind++)
+        if (plan->pairs[kind].begin) return true;
+    return false;
+}
+
 static inline uint32_t le_plan_degree(const le_plan *plan, size_t place)
 {
     return le_arc_count(&plan->split->whole.out, plan->users[place]);

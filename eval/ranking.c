@@ -176,7 +176,8 @@ static void measure_whole_row(le_ranker *ranker, const le_answer *answer, size_t
 {
     /* Up to here, a vector pass over the row for each hit is cheaper than sorting it. */
     enum { FEW_HITS = 48 };
-    le_key *const hit_keys = memcpy(ranker->hit_keys, answer->target_keys, hit_count * sizeof(le_key));
+    le_key *const hit_keys =
+        memcpy(ranker->hit_keys, answer->target_keys, hit_count * sizeof(le_key));
     le_sort_keys(hit_keys, hit_count);
     row_view row = {answer->keys, answer->count, hit_count > FEW_HITS};
     if (row.sorted) {

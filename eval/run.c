@@ -53,9 +53,13 @@ static le_status measure(party *self, bool reports_progress, le_error *error)
                                   .encoding = run->encoding,
                                   .seed = le_random(self->plan->split->key, LE_STREAM_PREDICTORS),
                                   .run = run->run};
-    const le_evaluation evaluation = {self->plan, self->specs, self->count, training,
+    const le_evaluation evaluation = {self->plan,
+                                      self->specs,
+                                      self->count,
+                                      training,
                                       reports_progress ? run->team : NULL,
-                                      reports_progress ? report_progress : NULL, self};
+                                      reports_progress ? report_progress : NULL,
+                                      self};
     LE_TRY(le_evaluate(&evaluation, self->pieces, error));
     le_status status = LE_OK;
     for (size_t i = 0; status == LE_OK && run->protocol->timed_rows > 0 && i < self->count; i++)
@@ -77,8 +81,8 @@ static le_status measure_safely(party *self, le_error *error)
 {
     if (!self->specs[0]->predictor->is_isolated) return measure(self, true, error);
     g_autoptr(GByteArray) reply = g_byte_array_new();
-    const le_status status = le_isolate(measure_in_child, self,
-                                        le_spec_number(self->specs[0], "timeout"), reply, error);
+    const le_status status =
+        le_isolate(measure_in_child, self, le_spec_number(self->specs[0], "timeout"), reply, error);
     report_progress(self, 1);
     LE_TRY(status);
     return le_piece_unpack(reply->data, reply->len, &self->pieces[0], error);

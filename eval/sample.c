@@ -27,8 +27,8 @@ static double next_unit(void *state)
     return le_random_unit(next_bits(state));
 }
 
-static const gsl_rng_type keyed_stream = {"splitmix64",   UINT32_MAX, 0,        sizeof(stream),
-                                          NULL,           next_word,  next_unit};
+static const gsl_rng_type keyed_stream = {"splitmix64", UINT32_MAX, 0,        sizeof(stream),
+                                          NULL,         next_word,  next_unit};
 
 /* A multinomial, one outcome at a time. */
 typedef struct {

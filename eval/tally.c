@@ -17,10 +17,7 @@ le_status le_tally_make(le_tally *tally, const le_ranking_layout *layout, size_t
         tally->user_values = le_new(pool, double, plan->user_count * layout->width);
     if (plan->protocol->metrics[LE_COVERAGE]) tally->coverage = le_coverage_new(pool, plan);
 
-    bool pools_pairs = false;
-    for (le_pair_kind kind = LE_PAIRS_HITS + 1; kind < LE_PAIRS_COUNT; kind++)
-        pools_pairs |= plan->pairs[kind].begin != NULL;
-    for (le_pair_kind kind = 0; pools_pairs && kind < LE_PAIRS_COUNT; kind++)
+    for (le_pair_kind kind = 0; le_plan_pools_pairs(plan) && kind < LE_PAIRS_COUNT; kind++)
         if (plan->pairs[kind].begin && kind != LE_PAIRS_NEITHER)
             tally->keys[kind] = le_new(pool, le_key, le_plan_pair_total(plan, kind));
     return pool->failed ? le_out_of_memory(error) : LE_OK;
@@ -42,7 +39,8 @@ void le_tally_add_user(le_tally *tally, size_t thread, size_t place, const doubl
                            plan->class_of[le_plan_degree(plan, place)] * width;
     for (size_t i = 0; i < width; i++)
         sums[i] += le_fixed_of(values[i]);
-    if (tally->user_values) memcpy(tally->user_values + place * width, values, width * sizeof *values);
+    if (tally->user_values)
+        memcpy(tally->user_values + place * width, values, width * sizeof *values);
 }
 
 void le_tally_merge(le_tally *tally, le_team *team, bool hits_are_shared)

@@ -13,8 +13,8 @@ typedef struct {
     size_t threads;
     le_key slack;
 
-    le_fixed *sums;      /* per thread, degree class and value of the layout */
-    double *user_values; /* with keep_users: per place and value of the layout */
+    le_fixed *sums;               /* per thread, degree class and value of the layout */
+    double *user_values;          /* with keep_users: per place and value of the layout */
     le_key *keys[LE_PAIRS_COUNT]; /* beside the plan's pairs; NULL if no metric pools them */
     le_coverage coverage;
 

@@ -66,5 +66,6 @@ long double le_precision_sum(le_group group, uint64_t hits_above)
     const long double tied = (long double)group.tied, sum = reciprocal_sum(group);
     const long double others = group.hits > 1 ? (long double)(group.hits - 1) / (tied - 1) : 0;
     const long double earlier = tied - (long double)(group.above + 1) * sum;
-    return (long double)group.hits / tied * ((long double)(hits_above + 1) * sum + others * earlier);
+    return (long double)group.hits / tied *
+           ((long double)(hits_above + 1) * sum + others * earlier);
 }

@@ -60,8 +60,8 @@ le_status le_tune(const le_run *run, const le_split *split, const le_spec **chos
     const le_spec *const spec = run->specs[0];
     g_auto(le_pool) pool = {0};
     le_dataset remainder;
-    LE_TRY(le_team_agree(run->team, le_split_remainder(&pool, split, run->dataset, &remainder, error),
-                         error));
+    LE_TRY(le_team_agree(run->team,
+                         le_split_remainder(&pool, split, run->dataset, &remainder, error), error));
     const le_protocol protocol = validation_protocol(run->protocol, split);
     g_autofree double *scores = g_new0(double, spec->choice_count);
     contest self = {run, scores, LE_OK, error};

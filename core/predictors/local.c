@@ -1,0 +1,258 @@
+/* The local indices: a sum over Z = out(u) ∩ in(v), perhaps divided by a function of du = |out(u)|
+ * and dv = |in(v)|. There are only three sums, so the paths of two links from a user are walked at
+ * most three times however many indices are asked for. */
+#include "core/predictors/spread.h"
+
+#include "core/simd.h"
+
+#include <math.h>
+
+typedef enum {
+    COMMON_NEIGHBORS,
+    RESOURCE_ALLOCATION,
+    ADAMIC_ADAR, /* last, since it may not reach a node that the others do */
+    SUM_COUNT,
+    JACCARD = SUM_COUNT,
+    SALTON,
+    SORENSEN,
+    HUB_PROMOTED,
+    HUB_DEPRESSED,
+    LEICHT_HOLME_NEWMAN,
+} formula;
+
+typedef struct {
+    double *weights[SUM_COUNT]; /* by middle node; NULL for a sum that no variant needs */
+    uint32_t *in_count;         /* NULL if no variant divides */
+} local_state;
+
+typedef struct {
+    le_sparse_row row;
+    double *sums, *in_counts, *quotients; /* beside row.touched */
+} local_scratch;
+
+static formula formula_of(const le_model *model, size_t variant)
+{
+    return (formula)model->variants[variant]->predictor->formula;
+}
+
+static formula sum_of(formula index)
+{
+    return index < SUM_COUNT ? index : COMMON_NEIGHBORS;
+}
+
+static double weight_of(formula sum, uint32_t degree)
+{
+    /* A node of one neighbour lies between that neighbour and itself, where 1 / ln 1 counts as 0.
+     */
+    if (sum == ADAMIC_ADAR) return degree > 1 ? 1 / log(degree) : 0;
+    return sum == RESOURCE_ALLOCATION && degree > 0 ? 1.0 / degree : 1;
+}
+
+static void describe_node(const le_model *model, le_node node)
+{
+    const local_state *const state = model->state;
+    const le_graph *const graph = model->training.graph;
+    for (formula sum = 0; sum < SUM_COUNT; sum++)
+        if (state->weights[sum]) state->weights[sum][node] = weight_of(sum, graph->degree[node]);
+    if (state->in_count) state->in_count[node] = le_arc_count(&graph->in, node);
+}
+
+static le_status fit(le_model *model, le_error *error)
+{
+    const le_node node_count = model->training.graph->node_count;
+    local_state *const state = model->state = le_new(&model->pool, local_state, 1);
+    for (size_t i = 0; state && i < model->variant_count; i++) {
+        const formula index = formula_of(model, i);
+        if (!state->weights[sum_of(index)])
+            state->weights[sum_of(index)] = le_new(&model->pool, double, node_count);
+        if (index >= SUM_COUNT && !state->in_count)
+            state->in_count = le_new(&model->pool, uint32_t, node_count);
+    }
+    if (model->pool.failed) return le_out_of_memory(error);
+#pragma omp parallel for if (node_count > 4096)
+    for (le_node node = 0; node < node_count; node++)
+        describe_node(model, node);
+    model->slack = LE_ROUNDING_SLACK;
+    return LE_OK;
+}
+
+static void link_changed(le_model *model, le_node u, le_node v)
+{
+    describe_node(model, u);
+    describe_node(model, v);
+}
+
+static void *new_scratch(const le_model *model, le_pool *pool)
+{
+    const le_node count = model->training.graph->node_count;
+    local_scratch *const scratch = le_new(pool, local_scratch, 1);
+    if (scratch)
+        *scratch = (local_scratch){le_sparse_row_new(pool, count), le_new(pool, double, count),
+                                   le_new(pool, double, count), le_new(pool, double, count)};
+    return scratch;
+}
+
+/* Needs a path from u to v, so that no divisor is 0. */
+LE_INLINE double quotient(formula index, double common, double du, double dv)
+{
+    switch (index) {
+    case JACCARD:
+        return common / (du + dv - common);
+    case SALTON:
+        return common / sqrt(du * dv);
+    case SORENSEN:
+        return 2 * common / (du + dv);
+    case HUB_PROMOTED:
+        return common / MIN(du, dv);
+    case HUB_DEPRESSED:
+        return common / MAX(du, dv);
+    default:
+        return common / (du * dv);
+    }
+}
+
+LE_INLINE void divide_each(formula index, const local_scratch *scratch, double du)
+{
+    const double *const restrict sums = scratch->sums, *const restrict dv = scratch->in_counts;
+    double *const restrict quotients = scratch->quotients;
+    for (size_t i = 0, count = scratch->row.count; i < count; i++)
+        quotients[i] = quotient(index, sums[i], du, dv[i]);
+}
+
+/* A loop per formula, so that each is vectorised. */
+LE_KERNEL static void divide_row(formula index, const local_scratch *scratch, double du)
+{
+#pragma GCC unroll 8
+    for (formula each = JACCARD; each <= LEICHT_HOLME_NEWMAN; each++)
+        if (each == index) divide_each(each, scratch, du);
+}
+
+static void answer(const le_model *model, const local_scratch *scratch, const le_query *query,
+                   size_t variant, le_sink *sink)
+{
+    const local_state *const state = model->state;
+    const formula index = formula_of(model, variant);
+    const double du = le_arc_count(&model->training.graph->out, query->user);
+    le_key *const target_keys = le_sink_begin(sink, query, variant);
+    for (size_t i = 0; i < query->target_count; i++) {
+        const le_node target = query->targets[i];
+        const double sum = fabs(scratch->row.scores[target]);
+        target_keys[i] = le_key_of(index >= SUM_COUNT && sum > 0
+                                       ? quotient(index, sum, du, state->in_count[target])
+                                       : sum);
+    }
+    if (le_query_ranks(query)) {
+        if (index >= SUM_COUNT) divide_row(index, scratch, du);
+        const double *const scores = index >= SUM_COUNT ? scratch->quotients : scratch->sums;
+        le_sink_offer_all(sink, scratch->row.touched, (const le_key *)scores, scratch->row.count);
+    }
+    le_sink_end(sink);
+}
+
+static void set_excluded(const le_query *query, double *scores, double value)
+{
+    for (uint32_t i = 0; i < query->known_count; i++)
+        scores[query->known[i]] = value;
+    if (!query->rank_self) scores[query->user] = value;
+}
+
+static void sum_paths(const le_adjacency *out, le_node user, const double *weights, bool lists,
+                      le_sparse_row *row)
+{
+    const le_node *const middles = le_neighbors(out, user);
+    const uint32_t count = le_arc_count(out, user);
+    for (uint32_t i = 0; i < count; i++) {
+        le_prefetch_rows(out, middles, count, i);
+        const le_node middle = middles[i];
+        if (weights[middle] == 0) continue;
+        if (lists)
+            le_spread(row, le_neighbors(out, middle), le_arc_count(out, middle), weights[middle]);
+        else
+            le_add_to_each(row->scores, le_neighbors(out, middle), le_arc_count(out, middle),
+                           weights[middle]);
+    }
+}
+
+static void score_user(const le_model *model, local_scratch *scratch, const le_query *query,
+                       le_sink *sink)
+{
+    const local_state *const state = model->state;
+    le_sparse_row *const row = &scratch->row;
+    double *const scores = row->scores;
+    const le_node *const touched = row->touched;
+    bool lists = true;
+    row->count = 0;
+    for (formula sum = 0; sum < SUM_COUNT; sum++) {
+        if (!state->weights[sum]) continue;
+        /* Starting them at -0 keeps the nodes that are no candidates off the list. */
+        if (lists) set_excluded(query, scores, -0.0);
+        sum_paths(&model->training.graph->out, query->user, state->weights[sum], lists, row);
+        lists = false;
+        const size_t count = row->count, ranked = le_query_ranks(query) ? count : 0;
+        for (size_t i = 0; i < ranked; i++)
+            scratch->sums[i] = scores[touched[i]];
+        for (size_t i = 0; sum == COMMON_NEIGHBORS && state->in_count && i < ranked; i++)
+            scratch->in_counts[i] = state->in_count[touched[i]];
+        for (size_t variant = 0; variant < model->variant_count; variant++)
+            if (sum_of(formula_of(model, variant)) == sum)
+                answer(model, scratch, query, variant, sink);
+        for (size_t i = 0; i < count; i++)
+            scores[touched[i]] = 0;
+        set_excluded(query, scores, 0);
+    }
+}
+
+static le_status score(const le_model *model, void *scratch, const le_query *queries, size_t count,
+                       le_sink *sink, le_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        score_user(model, scratch, &queries[i], sink);
+    return LE_OK;
+}
+
+static void explain(const le_model *model, void *scratch, le_node user, le_node node, GString *text)
+{
+    (void)scratch;
+    le_explain_middles(model, user, node, NULL, text);
+}
+
+static const le_family family = {.fit = fit,
+                                 .new_scratch = new_scratch,
+                                 .score = score,
+                                 .explain = explain,
+                                 .link_changed = link_changed,
+                                 .shares_pass = true};
+
+#define LOCAL_INDEX(name, index, help, citation)                                                   \
+    {                                                                                              \
+        name, help, citation, NULL, &family, index, .version = 1                                   \
+    }
+
+const le_predictor le_predictor_common_neighbors =
+    LOCAL_INDEX("common-neighbors", COMMON_NEIGHBORS, "The number of common friends (FOAF).",
+                "Newman, Physical Review E 64, 2001");
+const le_predictor le_predictor_adamic_adar =
+    LOCAL_INDEX("adamic-adar", ADAMIC_ADAR, "The sum of 1 / ln(degree) over the common friends.",
+                "Adamic and Adar, Social Networks 25, 2003");
+const le_predictor le_predictor_resource_allocation = LOCAL_INDEX(
+    "resource-allocation", RESOURCE_ALLOCATION, "The sum of 1 / degree over the common friends.",
+    "Zhou, Lü and Zhang, European Physical Journal B 71, 2009");
+const le_predictor le_predictor_jaccard =
+    LOCAL_INDEX("jaccard", JACCARD, "Common friends over the friends of either node.",
+                "Jaccard, Bulletin de la Société Vaudoise des Sciences Naturelles 37, 1901");
+const le_predictor le_predictor_salton =
+    LOCAL_INDEX("salton", SALTON, "Common friends over the geometric mean of the degrees.",
+                "Salton and McGill, Introduction to Modern Information Retrieval, 1983");
+const le_predictor le_predictor_sorensen =
+    LOCAL_INDEX("sorensen", SORENSEN, "Common friends over the mean of the degrees.",
+                "Sørensen, Biologiske Skrifter 5, 1948");
+const le_predictor le_predictor_hub_promoted =
+    LOCAL_INDEX("hub-promoted", HUB_PROMOTED, "Common friends over the lesser degree.",
+                "Ravasz, Somera, Mongru, Oltvai and Barabási, Science 297, 2002");
+const le_predictor le_predictor_hub_depressed =
+    LOCAL_INDEX("hub-depressed", HUB_DEPRESSED, "Common friends over the greater degree.",
+                "Zhou, Lü and Zhang, European Physical Journal B 71, 2009");
+const le_predictor le_predictor_leicht_holme_newman = LOCAL_INDEX(
+    "leicht-holme-newman", LEICHT_HOLME_NEWMAN, "Common friends over the product of the degrees.",
+    "Leicht, Holme and Newman, Physical Review E 73, 2006");

@@ -1,0 +1,243 @@
+/* 1 / the distance from u to v. Where only a top is needed, one search per user stops as soon as it
+ * is full. Where distant pairs are needed too, 512 users share a bit-parallel search, which counts
+ * each level's nodes without naming them. */
+#include "core/lanes.h"
+#include "core/predictor.h"
+#include "core/predictors/nearest.h"
+
+#include <math.h>
+
+/* Fewer searches to the end than this are cheaper one by one. */
+enum { FEWEST_LANES = 12 };
+
+typedef struct {
+    le_lanes *lanes; /* NULL where links have lengths, or users are few */
+    le_nearest nearest;
+    uint32_t *hops; /* by node, plus 1; zero between searches */
+    le_node *queue;
+} workspace;
+
+static le_status fit(le_model *model, le_error *error)
+{
+    (void)error;
+    const bool has_lengths = le_has_lengths(model->training.graph);
+    model->slack = has_lengths ? (le_key)(LE_LENGTH_TOLERANCE * 0x1p53) : 0;
+    model->block = has_lengths ? 0 : LE_LANES;
+    return LE_OK;
+}
+
+static void link_changed(le_model *model, le_node u, le_node v)
+{
+    (void)model, (void)u, (void)v;
+}
+
+static void *new_scratch(const le_model *model, le_pool *pool)
+{
+    const le_graph *const graph = model->training.graph;
+    workspace *const scratch = le_new(pool, workspace, 1);
+    if (!scratch) return NULL;
+    if (le_has_lengths(graph)) {
+        scratch->nearest = le_nearest_new(pool, graph);
+        return scratch;
+    }
+    if (model->training.user_count >= FEWEST_LANES) scratch->lanes = le_lanes_new(pool, graph);
+    scratch->hops = le_new(pool, uint32_t, graph->node_count);
+    scratch->queue = le_new(pool, le_node, (size_t)graph->node_count + 1);
+    return scratch;
+}
+
+static le_key key_at(double distance)
+{
+    return distance > 0 ? le_key_of(1 / distance) : 0;
+}
+
+static bool needs_far_nodes(const le_query *query)
+{
+    return query->whole_row || (query->target_count > 0 && !query->loose_targets);
+}
+
+static void search_by_length(const le_graph *graph, le_nearest *search, const le_query *query,
+                             le_sink *sink)
+{
+    le_key *const target_keys = le_sink_begin(sink, query, 0);
+    const size_t enough = (size_t)query->top + query->known_count + 1;
+    double horizon = INFINITY;
+    size_t found = query->loose_targets ? query->target_count : 0;
+    le_nearest_start(search, query->user);
+    for (le_node u; (u = le_nearest_next(search)) != LE_NO_NODE;) {
+        const double distance = search->distance[u];
+        const le_key key = key_at(distance);
+        le_sink_offer(sink, &u, &key, 1);
+        if (search->settled_count == enough) horizon = distance * (1 + 4 * LE_LENGTH_TOLERANCE);
+        while (found < query->target_count && search->state[query->targets[found]] == LE_SETTLED)
+            found++;
+        if (distance > horizon && found == query->target_count && !query->whole_row) break;
+        for (size_t arc = graph->out.begin[u]; arc < graph->out.end[u]; arc++)
+            le_nearest_relax(search, graph->out.nodes[arc],
+                             distance + le_length(graph, &graph->out, arc));
+    }
+    for (size_t i = 0; i < query->target_count; i++)
+        if (search->state[query->targets[i]] == LE_SETTLED)
+            target_keys[i] = key_at(search->distance[query->targets[i]]);
+    le_sink_end(sink);
+}
+
+/* Appends the next level to the queue, and returns the queue's new end. */
+static size_t expand(const le_adjacency *out, const workspace *scratch, size_t begin, size_t end,
+                     uint32_t mark)
+{
+    uint32_t *const restrict hops = scratch->hops;
+    le_node *const restrict queue = scratch->queue;
+    size_t tail = end;
+    for (size_t i = begin; i < end; i++)
+        for (size_t arc = out->begin[queue[i]], last = out->end[queue[i]]; arc < last; arc++) {
+            const le_node v = out->nodes[arc];
+            const uint32_t old = hops[v];
+            queue[tail] = v;
+            tail += old == 0;
+            hops[v] = old | (mark & -(uint32_t)(old == 0));
+        }
+    return tail;
+}
+
+/* Offers the levels that the query needs. Fills the targets' keys too, unless they are NULL. */
+static void search_by_hops(const le_adjacency *out, const workspace *scratch, const le_query *query,
+                           le_key *target_keys, le_sink *sink)
+{
+    uint32_t *const hops = scratch->hops;
+    hops[query->user] = 1;
+    scratch->queue[0] = query->user;
+    size_t begin = 0, end = 1, offered = 0;
+    size_t found = target_keys && !query->loose_targets ? 0 : query->target_count;
+    for (uint32_t level = 1; begin < end; level++) {
+        while (found < query->target_count && hops[query->targets[found]] > 0)
+            found++;
+        if (!query->whole_row && offered >= query->top && found == query->target_count) break;
+        const size_t tail = expand(out, scratch, begin, end, level + 1);
+        begin = end;
+        end = tail;
+        uint32_t candidates = (uint32_t)(end - begin);
+        for (uint32_t i = 0; i < query->known_count; i++)
+            candidates -= hops[query->known[i]] == level + 1;
+        const le_key key = key_at(level);
+        if (query->named && offered < query->top)
+            for (size_t i = begin; i < end; i++)
+                le_sink_offer(sink, &scratch->queue[i], &key, 1);
+        else
+            le_sink_ties(sink, key, candidates);
+        offered += candidates;
+    }
+    for (size_t i = 0; target_keys && i < query->target_count; i++)
+        if (hops[query->targets[i]] > 0) target_keys[i] = key_at(hops[query->targets[i]] - 1);
+    for (size_t i = 0; i < end; i++)
+        hops[scratch->queue[i]] = 0;
+}
+
+/* A node whose level is wanted: a target, or a known node, which is no candidate there. */
+typedef struct {
+    le_node node;
+    uint32_t lane;
+    uint32_t *level; /* NULL for a known node */
+} watch;
+
+typedef struct {
+    watch *watches;
+    size_t watch_count;
+    uint32_t *levels;   /* of the block's targets; 0 if not reached */
+    GArray *candidates; /* LE_LANES counts per level */
+} block_search;
+
+static void run_lanes(le_lanes *lanes, block_search *block)
+{
+    uint32_t counts[LE_LANES];
+    for (uint32_t level = 1; le_lanes_step(lanes, counts); level++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < block->watch_count; i++) {
+            const watch watched = block->watches[i];
+            if (!le_lanes_reached(lanes, watched.node, watched.lane))
+                block->watches[kept++] = watched;
+            else if (watched.level)
+                *watched.level = level;
+            else
+                counts[watched.lane]--;
+        }
+        block->watch_count = kept;
+        g_array_append_vals(block->candidates, counts, 1);
+    }
+}
+
+static le_status search_together(const le_graph *graph, const workspace *scratch,
+                                 const le_query *queries, size_t count, le_sink *sink,
+                                 le_error *error)
+{
+    size_t targets = 0, known = 0;
+    le_node sources[LE_LANES];
+    for (size_t lane = 0; lane < count; lane++) {
+        sources[lane] = queries[lane].user;
+        targets += queries[lane].target_count;
+        known += queries[lane].known_count;
+    }
+    g_auto(le_pool) pool = {0};
+    g_autoptr(GArray) candidates = g_array_new(false, false, LE_LANES * sizeof(uint32_t));
+    block_search block = {le_new(&pool, watch, targets + known), 0,
+                          le_new(&pool, uint32_t, targets), candidates};
+    if (pool.failed) return le_out_of_memory(error);
+    uint32_t *level = block.levels;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const le_query *const query = &queries[lane];
+        for (size_t i = 0; i < query->target_count; i++, level++)
+            if (query->targets[i] != query->user)
+                block.watches[block.watch_count++] = (watch){query->targets[i], lane, level};
+        for (uint32_t i = 0; i < query->known_count; i++)
+            block.watches[block.watch_count++] = (watch){query->known[i], lane, NULL};
+    }
+    le_lanes_start(scratch->lanes, sources, count);
+    run_lanes(scratch->lanes, &block);
+
+    level = block.levels;
+    const uint32_t *const counts = (const uint32_t *)candidates->data;
+    for (size_t lane = 0; lane < count; lane++) {
+        const le_query *const query = &queries[lane];
+        le_key *const target_keys = le_sink_begin(sink, query, 0);
+        for (size_t i = 0; i < query->target_count; i++)
+            target_keys[i] = key_at(*level++);
+        if (query->named) search_by_hops(&graph->out, scratch, query, NULL, sink);
+        for (size_t step = 0; !query->named && step < candidates->len; step++)
+            le_sink_ties(sink, key_at((double)step + 1), counts[step * LE_LANES + lane]);
+        le_sink_end(sink);
+    }
+    return LE_OK;
+}
+
+static le_status score(const le_model *model, void *memory, const le_query *queries, size_t count,
+                       le_sink *sink, le_error *error)
+{
+    const le_graph *const graph = model->training.graph;
+    workspace *const scratch = memory;
+    size_t far_reaching = 0;
+    for (size_t i = 0; i < count; i++)
+        far_reaching += needs_far_nodes(&queries[i]);
+    if (scratch->lanes && far_reaching >= FEWEST_LANES)
+        return search_together(graph, scratch, queries, count, sink, error);
+    for (const le_query *query = queries; query < queries + count; query++) {
+        if (le_has_lengths(graph)) {
+            search_by_length(graph, &scratch->nearest, query, sink);
+            continue;
+        }
+        search_by_hops(&graph->out, scratch, query, le_sink_begin(sink, query, 0), sink);
+        le_sink_end(sink);
+    }
+    return LE_OK;
+}
+
+static const le_family family = {
+    .fit = fit, .new_scratch = new_scratch, .score = score, .link_changed = link_changed};
+
+const le_predictor le_predictor_shortest_path = {
+    .name = "shortest-path",
+    .help = "1 / the number of hops, or the length, of the shortest path.",
+    .citation = "Liben-Nowell and Kleinberg, CIKM 2003",
+    .family = &family,
+    .version = 1,
+    .uses_values = true,
+};
