@@ -1,0 +1,43 @@
+/* The linear system x = e + Wx behind every walk, where e is 1 at the source and W is not negative,
+ * prepared for many sources.
+ *
+ * Unknowns are eliminated, in an order of least degree, as far as that pays: all of them where the
+ * fill is small, else those of few links. The rest, the core, is solved by over-relaxed sweeps.
+ * Elimination only adds and multiplies positive numbers, so even the tiniest entry of x keeps its
+ * relative accuracy. */
+#ifndef LE_SYSTEM_H
+#define LE_SYSTEM_H
+
+#include "core/graph.h"
+
+/* A sparse matrix whose rows follow one another. */
+typedef struct {
+    size_t *begin; /* one more than there are rows */
+    uint32_t *columns;
+    double *weights;
+    float *narrow_weights; /* NULL unless floats will do */
+} le_matrix;
+
+typedef struct {
+    size_t source_count; /* about how many will be solved */
+    bool precise;        /* to the last digits, so that equal scores tie; else for averages */
+} le_solving;
+
+/* Rows are in the order of elimination. */
+typedef struct {
+    uint32_t size, core_begin;
+    uint32_t *row_of, *unknown_of;
+    double *gain;    /* 1 / (1 - the row's own weight) */
+    le_matrix lower; /* the eliminated rows before each row */
+    le_matrix upper; /* the rows after an eliminated one; a core row's other core rows */
+
+    double relaxation;
+    size_t patience;  /* after so many sweeps, over-relaxation is given up */
+    double tolerance; /* of a sweep's relative change */
+} le_system;
+
+/* Row v of `walk` holds the weight with which each unknown feeds v. */
+le_status le_system_make(le_pool *pool, const le_matrix *walk, uint32_t size, le_solving solving,
+                         le_system *system, le_error *error);
+
+#endif

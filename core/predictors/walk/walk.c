@@ -1,0 +1,291 @@
+/* Predictors that sum over walks of every length: rwr, katz, salsa and signed-rwr. Each is a linear
+ * system, solved per user. A walker that restarts when stuck spends its time in proportion to the
+ * visits of one that stops there, so restarts need no more than a division by the total. */
+#include "core/predictor.h"
+#include "core/predictors/walk/matrices.h"
+#include "core/predictors/walk/solver.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef enum { RWR, KATZ, SALSA, SIGNED_RWR } walk_kind;
+
+/* With fewer users, one tie that is broken by rounding could move a metric by 0.001. */
+enum { USERS_FOR_AVERAGES = 2000 };
+
+typedef struct {
+    walk_kind kind;
+    double damping; /* or katz's beta */
+    le_system forward;
+    le_system backward; /* for a symmetric rwr */
+    double *totals;     /* for a symmetric rwr: by source, the sum of its visits */
+} walk;
+
+typedef struct {
+    le_solver *forward, *backward;
+    le_key *keys;
+} solvers;
+
+static le_matrix matrix_of(le_pool *pool, const le_model *model, bool backward)
+{
+    const walk *const state = model->state;
+    const le_graph *const graph = model->training.graph;
+    const le_spec *const spec = model->variants[0];
+    switch (state->kind) {
+    case KATZ:
+        return le_katz_matrix(pool, graph, state->damping);
+    case SALSA:
+        return le_salsa_matrix(pool, graph, state->damping);
+    case SIGNED_RWR:
+        return le_signed_rwr_matrix(pool, graph, state->damping, le_spec_number(spec, "beta"),
+                                    le_spec_number(spec, "gamma"));
+    default:
+        return le_rwr_matrix(pool, graph, state->damping, backward);
+    }
+}
+
+static le_status prepare(le_model *model, bool backward, le_system *system, le_error *error)
+{
+    const walk_kind kind = ((const walk *)model->state)->kind;
+    const le_training *const training = &model->training;
+    g_auto(le_pool) pool = {0};
+    const le_matrix matrix = matrix_of(&pool, model, backward);
+    if (pool.failed) return le_out_of_memory(error);
+    /* signed-rwr subtracts, which leaves nothing of a loose solution. */
+    const le_solving solving = {training->user_count,
+                                training->precise || kind == SIGNED_RWR ||
+                                    training->run_user_count < USERS_FOR_AVERAGES};
+    const uint32_t size = training->graph->node_count * (kind == RWR || kind == KATZ ? 1 : 2);
+    LE_TRY(le_system_make(&model->pool, &matrix, size, solving, system, error));
+    model->slack = MAX(model->slack, le_solver_slack(system));
+    return LE_OK;
+}
+
+static le_status find_totals(le_model *model, walk *state, le_error *error)
+{
+    g_auto(le_pool) pool = {0};
+    le_solver *const solver = le_solver_new(&pool, &state->backward);
+    state->totals = le_new(&model->pool, double, state->backward.size);
+    if (pool.failed || model->pool.failed) return le_out_of_memory(error);
+    size_t count = 1;
+    LE_TRY(le_solver_solve(solver, &(uint32_t){LE_EVERY_SOURCE}, &count, 0, error));
+    for (le_node node = 0; node < state->backward.size; node++)
+        state->totals[node] = (double)le_solver_value(solver, 0, node);
+    return LE_OK;
+}
+
+static le_status fit(le_model *model, le_error *error)
+{
+    const le_spec *const spec = model->variants[0];
+    walk *const state = model->state = le_new(&model->pool, walk, 1);
+    if (!state) return le_out_of_memory(error);
+    state->kind = (walk_kind)spec->predictor->formula;
+    state->damping = le_spec_number(spec, state->kind == KATZ ? "beta" : "damping");
+    model->block = LE_SOLVER_LANES;
+    if (state->kind == KATZ) LE_TRY(le_katz_check(model->training.graph, state->damping, error));
+    LE_TRY(prepare(model, false, &state->forward, error));
+    if (state->kind != RWR || !le_spec_is(spec, "symmetric", "true")) return LE_OK;
+    LE_TRY(prepare(model, true, &state->backward, error));
+    return find_totals(model, state, error);
+}
+
+static void *new_scratch(const le_model *model, le_pool *pool)
+{
+    const walk *const state = model->state;
+    solvers *const scratch = le_new(pool, solvers, 1);
+    if (!scratch) return NULL;
+    scratch->forward = le_solver_new(pool, &state->forward);
+    if (state->totals) scratch->backward = le_solver_new(pool, &state->backward);
+    scratch->keys = le_new(pool, le_key, model->training.graph->node_count);
+    return scratch;
+}
+
+/* One user's solution. */
+typedef struct {
+    const le_model *model;
+    const solvers *solved;
+    size_t lane;
+    le_node user;
+    double factor;
+} solution;
+
+static double factor_of(const walk *state, const le_solver *solver, size_t lane)
+{
+    if (state->kind == KATZ) return 1;
+    return state->kind == SALSA ? 1 - state->damping : (double)(1 / le_solver_total(solver, lane));
+}
+
+/* Whether every candidate's score is the factor times its own unknown. */
+static bool is_plain(const walk *state, const le_query *query)
+{
+    return !state->totals && state->kind != SIGNED_RWR &&
+           !(state->kind == KATZ && query->rank_self);
+}
+
+static le_key key_of(const solution *of, le_node node)
+{
+    const walk *const state = of->model->state;
+    const le_graph *const graph = of->model->training.graph;
+    const le_solver *const forward = of->solved->forward;
+    long double score = le_solver_value(forward, of->lane, node);
+    if (state->kind == KATZ && node == of->user) {
+        /* The walk of no links does not count. */
+        score = 0;
+        for (size_t arc = graph->in.begin[node]; arc < graph->in.end[node]; arc++)
+            score += state->damping * le_strength(graph, &graph->in, arc) *
+                     le_solver_value(forward, of->lane, graph->in.nodes[arc]);
+    } else if (state->kind == SIGNED_RWR) {
+        const long double negative = le_solver_value(forward, of->lane, graph->node_count + node);
+        score = fabsl(score - negative) > 1e-12L * negative ? score - negative : 0;
+    }
+    score *= of->factor;
+    if (state->totals)
+        score += le_solver_value(of->solved->backward, of->lane, node) / state->totals[node];
+    return le_wide_key(score);
+}
+
+static void answer(const solution *of, const le_query *query, const le_shortlist *shortlist,
+                   le_sink *sink)
+{
+    const le_node count = of->model->training.graph->node_count;
+    const bool plain = is_plain(of->model->state, query);
+    const bool is_listed = shortlist && shortlist->count != SIZE_MAX && plain && !query->whole_row;
+    if (le_query_ranks(query) && !is_listed) {
+        le_key *const row = le_sink_row_buffer(sink);
+        if (plain) le_solver_keys(of->solved->forward, of->lane, of->factor, count, row);
+        for (le_node node = 0; !plain && node < count; node++)
+            row[node] = key_of(of, node);
+        row[query->user] = key_of(of, query->user);
+        le_sink_dense_row(sink, query, 0);
+        return;
+    }
+    le_key *const target_keys = le_sink_begin(sink, query, 0);
+    for (size_t i = 0; i < query->target_count; i++)
+        target_keys[i] = key_of(of, query->targets[i]);
+    if (query->top > 0) {
+        for (size_t i = 0; i < shortlist->count; i++)
+            of->solved->keys[i] = key_of(of, shortlist->unknowns[i]);
+        le_sink_offer(sink, shortlist->unknowns, of->solved->keys, shortlist->count);
+    }
+    le_sink_end(sink);
+}
+
+/* Answers the first *count queries, and lowers *count if that is more than fit. */
+static le_status score_lanes(const le_model *model, const solvers *scratch, const le_query *queries,
+                             size_t *count, le_sink *sink, le_error *error)
+{
+    const walk *const state = model->state;
+    const le_node node_count = model->training.graph->node_count;
+    uint32_t sources[LE_SOLVER_LANES];
+    size_t best = 0;
+    bool only_tops = state->kind != SALSA && !model->training.precise;
+    for (size_t lane = 0; lane < *count; lane++) {
+        const le_query *const query = &queries[lane];
+        sources[lane] = query->user + (state->kind == SALSA ? node_count : 0);
+        const bool lists = query->top > 0 && !query->whole_row && is_plain(state, query);
+        if (lists) best = MAX(best, (size_t)query->top + query->known_count + 1);
+        only_tops &= lists && query->loose_targets;
+    }
+    LE_TRY(le_solver_solve(scratch->forward, sources, count, only_tops ? best : 0, error));
+    if (scratch->backward) LE_TRY(le_solver_solve(scratch->backward, sources, count, 0, error));
+    const le_shortlist *const shortlists =
+        best > 0 ? le_solver_shortlists(scratch->forward, best, node_count) : NULL;
+    for (size_t lane = 0; lane < *count; lane++) {
+        const solution of = {model, scratch, lane, queries[lane].user,
+                             factor_of(state, scratch->forward, lane)};
+        answer(&of, &queries[lane], shortlists ? &shortlists[lane] : NULL, sink);
+    }
+    return LE_OK;
+}
+
+static le_status score(const le_model *model, void *memory, const le_query *queries, size_t count,
+                       le_sink *sink, le_error *error)
+{
+    const solvers *const scratch = memory;
+    le_solver_reset(scratch->forward);
+    if (scratch->backward) le_solver_reset(scratch->backward);
+    for (size_t done = 0, lanes; done < count; done += lanes) {
+        lanes = MIN(count - done, LE_SOLVER_LANES);
+        LE_TRY(score_lanes(model, scratch, queries + done, &lanes, sink, error));
+    }
+    return LE_OK;
+}
+
+static le_number_text format(const le_model *model, le_key key)
+{
+    (void)model;
+    le_number_text result;
+    snprintf(result.text, sizeof result.text, "%.13Lg", le_wide_score(key));
+    return result;
+}
+
+static const le_family family = {
+    .fit = fit, .new_scratch = new_scratch, .score = score, .format = format};
+
+#define DAMPING(fallback)                                                                          \
+    {                                                                                              \
+        "damping", LE_NUMBER, fallback, "(0,1)", "the chance of going on, rather than returning"   \
+    }
+
+static const le_parameter rwr_parameters[] = {
+    DAMPING("0.85"),
+    {"symmetric", LE_CHOICE, "false", "false|true", "add the score of the reverse pair"},
+    {0},
+};
+
+const le_predictor le_predictor_rwr = {
+    .name = "rwr",
+    .help = "Random walk with restart: the share of its time that the walker spends at a node.",
+    .citation = "Tong, Faloutsos and Pan, ICDM 2006",
+    .parameters = rwr_parameters,
+    .family = &family,
+    .formula = RWR,
+    .version = 1,
+    .uses_values = true,
+};
+
+static const le_parameter katz_parameters[] = {
+    {"beta", LE_NUMBER, "0.001", "(0,inf)", "a link's weight; below 1 / the largest eigenvalue"},
+    {0},
+};
+
+const le_predictor le_predictor_katz = {
+    .name = "katz",
+    .help = "The walks of every length l, each weighted by beta^l.",
+    .citation = "Katz, Psychometrika 18, 1953",
+    .parameters = katz_parameters,
+    .family = &family,
+    .formula = KATZ,
+    .version = 1,
+    .uses_values = true,
+};
+
+static const le_parameter salsa_parameters[] = {DAMPING("0.8"), {0}};
+
+const le_predictor le_predictor_salsa = {
+    .name = "salsa",
+    .help = "Personalised SALSA: a walk that alternates out-links and in-links.",
+    .citation = "Gupta, Goel, Lin, Sharma, Wang and Zadeh, WWW 2013",
+    .parameters = salsa_parameters,
+    .family = &family,
+    .formula = SALSA,
+    .version = 1,
+};
+
+static const le_parameter signed_rwr_parameters[] = {
+    DAMPING("0.85"),
+    {"beta", LE_NUMBER, "0.5", "[0,1]", "the chance that a negative link turns a negative walker"},
+    {"gamma", LE_NUMBER, "0.5", "[0,1]", "the chance that a positive link leaves it negative"},
+    {0},
+};
+
+const le_predictor le_predictor_signed_rwr = {
+    .name = "signed-rwr",
+    .help = "Random walk with restart whose walker carries a sign: positive time less negative.",
+    .citation = "Jung, Jin, Sael and Kang, ICDM 2016",
+    .parameters = signed_rwr_parameters,
+    .family = &family,
+    .formula = SIGNED_RWR,
+    .version = 1,
+    .is_signed = true,
+};
