@@ -13,9 +13,13 @@ le_status le_figure_check(const le_figure_spec *figure, le_error *error);
  * `messages`, which may be NULL. */
 void le_summary_print(const le_results *results, FILE *table, FILE *messages);
 
+/* Says what the table of tests cannot: where they are not over runs, and what empty cells mean. */
+void le_tests_explain(const le_results *results, FILE *messages);
+
 /* Writes report.html, figures/ and tables/ into the folder. `choices` holds the options of
  * `linkeval report` by their long names, and may be empty: predictors, labels, metrics, k, size,
- * reference. */
+ * reference. A figure without data is left out, with a line on standard error. If gnuplot fails,
+ * all else is written first. */
 le_status le_report_write(const le_results *results, const le_fields *choices, const char *folder,
                           le_error *error);
 

@@ -174,6 +174,12 @@ le_ranking le_rank_across(const GPtrArray *settings, const char *group, le_metri
     return ranking;
 }
 
+bool le_ranking_separates(const le_ranking *ranking, guint a, guint b)
+{
+    return ranking->friedman.p < LE_SIGNIFICANCE &&
+           ranking->p_holm[MIN(a, b) * ranking->labels->len + MAX(a, b)] < LE_SIGNIFICANCE;
+}
+
 void le_ranking_clear(le_ranking *ranking)
 {
     if (ranking->labels) g_ptr_array_unref(ranking->labels);
@@ -227,4 +233,21 @@ GArray *le_replications(const le_results *results)
         }
     }
     return found;
+}
+
+GArray *le_replication_errors(const GArray *replications)
+{
+    GArray *const errors = g_array_new(false, true, sizeof(le_replication_error));
+    g_auto(GStrv) metrics = NULL;
+    for (guint i = 0; i < replications->len; i++) {
+        const le_replication *const one = &g_array_index(replications, le_replication, i);
+        const uint32_t index = le_texts_add(&metrics, one->published->metric);
+        if (index == errors->len) g_array_set_size(errors, index + 1);
+        le_replication_error *const error = &g_array_index(errors, le_replication_error, index);
+        const double distance = fabs(one->measured - one->published->value);
+        error->metric = one->published->metric;
+        error->mean += (distance - error->mean) / (double)++error->count;
+        error->largest = fmax(error->largest, distance);
+    }
+    return errors;
 }

@@ -35,6 +35,9 @@ typedef struct {
 
 le_ranking le_rank_across(const GPtrArray *settings, const char *group, le_metric_id metric,
                           const char *k);
+
+/* Whether Friedman's test and the pair's own both reject. */
+bool le_ranking_separates(const le_ranking *ranking, guint a, guint b);
 void le_ranking_clear(le_ranking *ranking);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(le_ranking, le_ranking_clear)
 
@@ -47,5 +50,14 @@ typedef struct {
 
 /* A le_replication for each published value and each result that it describes. */
 GArray *le_replications(const le_results *results);
+
+typedef struct {
+    const char *metric;
+    size_t count;
+    double mean, largest; /* of the absolute differences */
+} le_replication_error;
+
+/* A le_replication_error for each metric. */
+GArray *le_replication_errors(const GArray *replications);
 
 #endif

@@ -106,6 +106,10 @@ uint32_t le_texts_add(GStrv *texts, const char *text);
 bool le_setting_is(const le_setting *setting, const char *name);
 bool le_series_is(const le_series *series, const char *name);
 
+/* Moves the settings of `other` in, for a comparison; `origin` tells equal names apart. A setting
+ * that cannot be paired with an earlier one of its graph says why in its fact `unpaired`. */
+void le_results_merge(le_results *results, le_results *other, const char *origin);
+
 /* The keys of `linkeval stats` that are numbers; NULL-terminated. */
 extern const char *const le_graph_facts[];
 

@@ -9,15 +9,18 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct le_store {
     char *folder, *path;
     int lock; /* -1 in a reader or a member */
+    bool locked;
     uint32_t member;
     int32_t lineage;
     le_results *results;
     le_journal journal;
+    GPtrArray *made; /* the folders made for it, innermost first */
 };
 
 static le_store *new_store(const char *folder, uint32_t member)
@@ -27,15 +30,32 @@ static le_store *new_store(const char *folder, uint32_t member)
                             .lock = -1,
                             .member = member,
                             .lineage = g_random_int_range(0, INT32_MAX),
-                            .results = le_results_new()};
+                            .results = le_results_new(),
+                            .made = g_ptr_array_new_with_free_func(g_free)};
     return g_memdup2(&store, sizeof store);
+}
+
+static char *lock_path(const le_store *store)
+{
+    return g_build_filename(store->folder, ".lock", NULL);
+}
+
+/* A refused run leaves nothing behind. */
+static void unlock(const le_store *store)
+{
+    g_autofree char *path = lock_path(store);
+    if (!g_file_test(store->path, G_FILE_TEST_EXISTS)) unlink(path);
+    for (guint i = 0; i < store->made->len; i++)
+        rmdir(store->made->pdata[i]);
 }
 
 void le_store_close(le_store *store)
 {
     if (!store) return;
     le_journal_close(&store->journal);
+    if (store->locked) unlock(store);
     if (store->lock >= 0) close(store->lock);
+    g_ptr_array_unref(store->made);
     le_results_free(store->results);
     g_free(store->folder);
     g_free(store->path);
@@ -65,14 +85,22 @@ le_status le_store_read(const char *folder, le_results **results, le_error *erro
 /* A record lock, since it works over NFS and a scorer's process does not inherit it. */
 static le_status lock(le_store *store, le_error *error)
 {
-    g_autofree char *path = g_build_filename(store->folder, ".lock", NULL);
+    g_autofree char *path = lock_path(store);
+    char *missing = g_canonicalize_filename(store->folder, NULL);
+    for (; !g_file_test(missing, G_FILE_TEST_EXISTS); missing = g_path_get_dirname(missing))
+        g_ptr_array_add(store->made, missing);
+    g_free(missing);
     if (g_mkdir_with_parents(store->folder, 0777) == 0)
         store->lock = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (store->lock < 0)
         return le_fail(error, "cannot write to %s: %s; choose another --out", store->folder,
                        g_strerror(errno));
-    if (lockf(store->lock, F_TLOCK, 0) == 0) return LE_OK;
-    if (errno == EACCES || errno == EAGAIN)
+    struct stat status;
+    const bool granted = lockf(store->lock, F_TLOCK, 0) == 0;
+    /* A lock on a file that its last holder has just removed would keep no one out. */
+    store->locked = granted && fstat(store->lock, &status) == 0 && status.st_nlink > 0;
+    if (store->locked) return LE_OK;
+    if (granted || errno == EACCES || errno == EAGAIN)
         return le_fail(error, "%s is in use by another linkeval; wait, or choose another --out",
                        store->folder);
     return le_fail(error, "cannot lock %s: %s; choose another --out", path, g_strerror(errno));

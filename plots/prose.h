@@ -1,0 +1,36 @@
+/* The sentences that say what was done and what came of it. The caller frees each text. */
+#ifndef LE_PROSE_H
+#define LE_PROSE_H
+
+#include "plots/view.h"
+
+/* "Precision@10" */
+char *le_measure_title(const le_setting *setting, le_measure measure);
+
+/* The dataset with its note, and a warning if the split leaks. */
+char *le_dataset_title(const le_setting *setting);
+
+/* The same, with the probe share where the dataset has several. */
+char *le_setting_title(const le_view *view, const le_setting *setting);
+
+/* "50% of the links hidden at random, 30 runs", and all else that bends the numbers. */
+char *le_protocol_phrase(const le_setting *setting, bool with_probe);
+
+/* What intervals and tests count: "runs", "users" or "degrees". */
+const char *le_units_word(const le_setting *setting);
+
+/* The most runs that any predictor has. */
+size_t le_setting_run_count(const le_setting *setting);
+
+/* The fact, or "". */
+const char *le_fact(const le_fields *fields, const char *key);
+bool le_setting_leaks(const le_setting *setting);
+
+/* Who wins, by how much and how surely. NULL if nothing was measured. */
+char *le_verdict(const le_view *view, const le_setting *setting);
+
+/* A paragraph for a paper's methods section, and the BibTeX that goes with it. */
+char *le_methods(const le_view *view);
+char *le_bibtex(const le_view *view);
+
+#endif
