@@ -1,0 +1,239 @@
+#include "core/input/chunk.h"
+
+#include "core/input/cell.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_COLUMNS = 4 };
+
+typedef struct {
+    const le_table *table;
+    const le_layout *layout;
+    le_chunk *chunk;
+    le_line line;
+    size_t waiting; /* names of the last rows, to be numbered together */
+    le_span names[LE_NAME_BATCH];
+    size_t lines[LE_NAME_BATCH / 2];
+} parser;
+
+le_status le_check_value(le_values kind, bool chosen, double *value, le_error *error)
+{
+    if (kind == LE_VALUES_IGNORE) {
+        if (chosen || !(*value < 0)) return LE_OK;
+        return le_fail(error,
+                       "the value %g is negative; say --values sign if the links are signed, or "
+                       "--values ignore to count every row as a link",
+                       *value);
+    }
+    if (!isfinite(*value)) return le_fail(error, "the link has no finite value");
+    if (kind == LE_VALUES_SIGN) {
+        if (*value == 0) return le_fail(error, "the value 0 has no sign; remove the link");
+        *value = copysign(1, *value);
+    } else if (!(*value > 0) || !isfinite(1 / *value)) {
+        return le_fail(error, "a %s must be positive, but this one is %g",
+                       kind == LE_VALUES_WEIGHT ? "weight" : "distance", *value);
+    }
+    return LE_OK;
+}
+
+static void note(parser *state, le_sight sight)
+{
+    if (!state->chunk->seen[sight]) state->chunk->seen[sight] = state->chunk->lines;
+}
+
+LE_INLINE le_span cell_of(const parser *state, le_role role)
+{
+    const size_t column = state->layout->columns[role];
+    return column < state->line.count ? state->line.cells[column] : (le_span){"", 0};
+}
+
+static le_status note_spelling(parser *state, le_span cell, unsigned spelling, le_error *error)
+{
+    if (spelling & LE_DECIMAL_COMMA) note(state, LE_SEEN_DECIMAL_COMMA);
+    if (spelling & LE_GROUPED_BY_POINT) note(state, LE_SEEN_GROUPED_BY_POINT);
+    if (!(spelling & LE_GROUPED_BY_COMMA) || state->layout->separator == ';') return LE_OK;
+    return le_fail(error,
+                   "the comma in '%.*s' may mark decimals or thousands; write numbers with a "
+                   "decimal point and no grouping",
+                   LE_CELL(cell));
+}
+
+static le_status read_value(parser *state, double *value, le_error *error)
+{
+    const le_table *const table = state->table;
+    const le_span cell = cell_of(state, LE_VALUE);
+    const char *const what = table->scores ? "score" : "value";
+    if (cell.length == 0)
+        return le_fail(error, "the row has no %s; --columns says which column holds it", what);
+    unsigned spelling = 0;
+    if (!le_cell_number(cell, value, &spelling) || isnan(*value))
+        return le_fail(error, "the %s of the pair %.*s %.*s is '%.*s', not a number", what,
+                       LE_CELL(cell_of(state, LE_SOURCE)), LE_CELL(cell_of(state, LE_TARGET)),
+                       LE_CELL(cell));
+    if (spelling) LE_TRY(note_spelling(state, cell, spelling, error));
+    return table->scores ? LE_OK : le_check_value(table->values, true, value, error);
+}
+
+static le_status refuse_negative(const parser *state, le_error *error)
+{
+    double value = 0;
+    unsigned spelling = 0;
+    if (!le_cell_number(cell_of(state, LE_VALUE), &value, &spelling)) return LE_OK;
+    return le_check_value(LE_VALUES_IGNORE, false, &value, error);
+}
+
+static le_status read_time(parser *state, double *time, le_error *error)
+{
+    const le_span cell = cell_of(state, LE_TIME);
+    if (cell.length == 0)
+        return le_fail(error, "the row has no time; if that is the third column, say --columns "
+                              "source,target,time");
+    unsigned spelling = 0;
+    if (le_cell_number(cell, time, &spelling) && isfinite(*time)) {
+        *time += 0.0; /* -0 is 0 */
+        note(state, LE_SEEN_EPOCH);
+        return note_spelling(state, cell, spelling, error);
+    }
+    const size_t next = state->layout->columns[LE_TIME] + 1;
+    note(state, LE_SEEN_DATE);
+    if (le_cell_date(cell, next < state->line.count ? &state->line.cells[next] : NULL, time))
+        return LE_OK;
+    return le_fail(error,
+                   "the time '%.*s' is neither a number nor a date like 2024-01-31 or "
+                   "2024-01-31T08:30:00Z; rewrite it so, or pick the columns with --columns",
+                   LE_CELL(cell));
+}
+
+/* A row may lack its last cells or add a number. Anything else hints at a name that holds the
+ * separator, or at an adjacency list. */
+static le_status check_odd_width(const parser *state, le_error *error)
+{
+    const le_layout *const layout = state->layout;
+    const le_line *const line = &state->line;
+    const size_t names = MAX(layout->columns[LE_SOURCE], layout->columns[LE_TARGET]) + 1;
+    const bool delimited = layout->separator != LE_BLANKS;
+    if (line->count < names || layout->chosen) return LE_OK;
+    if (delimited && (line->count < layout->width || layout->separator == '\t')) return LE_OK;
+    bool fine = MAX(line->count, layout->width) <= USUAL_COLUMNS &&
+                (!layout->header_at || line->count < layout->width);
+    for (size_t i = names; fine && i < line->count; i++)
+        fine = le_cell_is_number(line->cells[i]);
+    if (fine && (line->count > layout->width || !layout->text_after_names)) return LE_OK;
+    return le_fail(error,
+                   "the row has %zu columns, but the first has %zu; quote names that hold the "
+                   "separator, or pick the columns with --columns",
+                   line->count, layout->width);
+}
+
+static bool equals(le_span cell, const char *text)
+{
+    return strncmp(text, cell.text, cell.length) == 0 && text[cell.length] == '\0';
+}
+
+static le_status refuse_names(const parser *state, le_span source, le_span target, le_error *error)
+{
+    if (source.length > LE_MAX_NAME || target.length > LE_MAX_NAME)
+        return le_fail(error, "a name is longer than the limit of %d bytes", LE_MAX_NAME);
+    const char separator = state->layout->separator;
+    const char quoted[] = {'\'', separator, '\'', '\0'};
+    return le_fail(error, "the row has no %s; expected two names with %s between them",
+                   source.length ? "target" : "source",
+                   separator == LE_BLANKS ? "a space"
+                   : separator == '\t'    ? "a tab"
+                                          : quoted);
+}
+
+static le_status read_index(le_span cell, uint64_t limit, le_node *node, le_error *error)
+{
+    uint64_t index = 0;
+    if (!le_cell_count(cell, &index) || index < 1 || index > limit)
+        return le_fail(error, "'%.*s' is not an index from 1 to %" PRIu64, LE_CELL(cell), limit);
+    *node = (le_node)(index - 1);
+    return LE_OK;
+}
+
+static le_status number_names(parser *state, le_error *error)
+{
+    const le_table *const table = state->table;
+    le_node nodes[LE_NAME_BATCH];
+    const size_t count = state->waiting;
+    state->waiting = 0;
+    if (!table->indices) LE_TRY(le_name_table_add(table->names, state->names, count, nodes, error));
+    for (size_t i = 0; (table->indices || table->names->closed) && i < count; i++) {
+        const le_span *const pair = &state->names[i - i % 2];
+        le_status status = LE_OK;
+        if (table->indices)
+            status = read_index(state->names[i], table->indices, &nodes[i], error);
+        else if (nodes[i] == LE_NO_NODE)
+            status = le_fail(error, "unknown node '%.*s' in the pair %.*s %.*s",
+                             LE_CELL(state->names[i]), LE_CELL(pair[0]), LE_CELL(pair[1]));
+        if (status == LE_OK) continue;
+        state->chunk->lines = state->lines[i / 2];
+        return status;
+    }
+    le_rows *const rows = &state->chunk->rows;
+    for (size_t i = 0; i < count / 2; i++) {
+        rows->source[rows->count + i] = nodes[2 * i];
+        rows->target[rows->count + i] = nodes[2 * i + 1];
+    }
+    rows->count += count / 2;
+    return LE_OK;
+}
+
+LE_INLINE le_status add_row(parser *state, le_error *error)
+{
+    const le_layout *const layout = state->layout;
+    const le_span source = cell_of(state, LE_SOURCE), target = cell_of(state, LE_TARGET);
+    if (source.length - 1 >= LE_MAX_NAME || target.length - 1 >= LE_MAX_NAME)
+        return refuse_names(state, source, target, error);
+    /* Files that were joined repeat their header. */
+    if (layout->header_at && source.text[0] == layout->header[0][0] &&
+        equals(source, layout->header[0]) && equals(target, layout->header[1]))
+        return LE_OK;
+    if (state->line.count != layout->width) LE_TRY(check_odd_width(state, error));
+    if (le_is_comment_mark(target.text[0]) && !le_was_quoted(target))
+        note(state, LE_SEEN_MARKED_NAME);
+
+    const le_rows *const rows = &state->chunk->rows;
+    const size_t row = rows->count + state->waiting / 2;
+    if (rows->value)
+        LE_TRY(read_value(state, &rows->value[row], error));
+    else if (!state->table->values_chosen && (signed char)cell_of(state, LE_VALUE).text[0] < '0' &&
+             state->line.count > 2)
+        LE_TRY(refuse_negative(state, error));
+    if (rows->time) LE_TRY(read_time(state, &rows->time[row], error));
+    state->lines[state->waiting / 2] = state->chunk->lines;
+    state->names[state->waiting++] = source;
+    state->names[state->waiting++] = target;
+    return state->waiting == LE_NAME_BATCH ? number_names(state, error) : LE_OK;
+}
+
+LE_INLINE le_status parse_lines(parser *state, char *text, const char *end, char separator,
+                                le_error *error)
+{
+    while (text < end) {
+        const char *const start = text;
+        text = le_cut_line(text, separator, &state->line);
+        state->chunk->lines++;
+        if (state->line.problem) return le_fail(error, "%s", state->line.problem);
+        if (state->line.count > 0)
+            LE_TRY(add_row(state, error));
+        else if (le_comment_may_be_row(start, separator))
+            note(state, LE_SEEN_MARKED_COMMENT);
+    }
+    return LE_OK;
+}
+
+le_status le_chunk_parse(const le_table *table, const le_layout *layout, char *text, size_t size,
+                         le_chunk *chunk, le_error *error)
+{
+    parser state = {.table = table, .layout = layout, .chunk = chunk};
+    const le_status status = layout->separator == LE_BLANKS
+                                 ? parse_lines(&state, text, text + size, LE_BLANKS, error)
+                                 : parse_lines(&state, text, text + size, layout->separator, error);
+    /* The waiting rows come first, and so does a fault in them. */
+    LE_TRY(number_names(&state, error));
+    return status;
+}

@@ -1,0 +1,39 @@
+#include "core/input/format.h"
+
+#include "core/input/banner.h"
+
+enum { HEAD_BYTES = 1 << 12 };
+
+le_table le_table_of(const le_read_options *options, le_name_table *names)
+{
+    return (le_table){.names = names,
+                      .columns = options->columns,
+                      .values = options->values,
+                      .values_chosen = options->values_chosen,
+                      .needs_time = options->needs_time};
+}
+
+static bool begins_with(const char *head, const char *pattern)
+{
+    return g_regex_match_simple(pattern, head, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_ANCHORED,
+                                0);
+}
+
+le_status le_listing_read(le_stream *stream, const le_table *table, le_listing *listing,
+                          le_error *error)
+{
+    const char *bytes = NULL;
+    size_t size = 0;
+    LE_TRY(le_stream_peek(stream, HEAD_BYTES, &bytes, &size, error));
+    g_autofree char *head = g_strndup(bytes, size);
+    if (begins_with(head, "[ \t]*%+ *MatrixMarket[ \t]"))
+        return le_matrix_market_read(stream, table, listing, error);
+    return le_edge_list_read(stream, table, listing, error);
+}
+
+void le_listing_clear(le_listing *listing)
+{
+    le_pool_clear(&listing->pool);
+    g_free(listing->format);
+    g_free(listing->note);
+}
