@@ -14,7 +14,7 @@ enum { LE_CHANNEL_FD = 3, LE_SHARED_FD = 4 };
 typedef struct le_child le_child;
 
 /* Starts the keeper, which in the end removes `folder` (or NULL) with all that is in it. */
-le_status le_child_new(const char *folder, le_child **child, le_error *error);
+le_status le_child_new(const char *folder, le_child **result, le_error *error);
 
 /* Kills the child and all that it started. */
 void le_child_free(le_child *child);

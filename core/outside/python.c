@@ -268,12 +268,12 @@ static le_status score(const le_model *model, void *scratch, const le_query *que
     if (!state->awaits_block) return le_fail(error, "the scorer has failed before");
     state->awaits_block = false;
     const size_t rows = state->rows;
-    for (size_t asked = 0, done = 0; done < count; done += rows) {
-        for (; asked < MIN(count, done + SLOTS * rows); asked += rows)
-            LE_TRY(
-                ask(state, asked / rows % SLOTS, queries + asked, MIN(rows, count - asked), error));
-        LE_TRY(rank_block(model, scratch, done / rows % SLOTS, queries + done,
-                          MIN(rows, count - done), sink, error));
+    for (size_t asked = 0, done = 0; done * rows < count; done++) {
+        for (; asked < done + SLOTS && asked * rows < count; asked++)
+            LE_TRY(ask(state, asked % SLOTS, queries + asked * rows,
+                       MIN(rows, count - asked * rows), error));
+        LE_TRY(rank_block(model, scratch, done % SLOTS, queries + done * rows,
+                          MIN(rows, count - done * rows), sink, error));
     }
     state->awaits_block = true;
     return LE_OK;

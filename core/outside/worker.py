@@ -25,7 +25,7 @@ from typing import Any, Callable
 
 try:
     import numpy as np
-    import scipy.sparse  # type: ignore
+    import scipy.sparse
 except ImportError as missing:
     sys.exit(f"{sys.executable} lacks {missing.name}; install NumPy and SciPy, "
              "or set LINKEVAL_PYTHON to a Python that has them")
@@ -117,7 +117,7 @@ def fit(arrays: Arrays, nodes: int, arcs: int, spec_size: int, names_size: int,
         if key not in fit_keys + score_keys:
             raise Misfit(f"neither fit() nor score() of {path} takes the keyword '{key}'")
     names = arrays.texts(names_size) if "names" in fit_keys + score_keys else None
-    values = {"names": names, "seed": seed, **given}
+    values: dict[str, object] = {"names": names, "seed": seed, **given}
 
     model = adjacency
     if hasattr(module, "fit"):
@@ -127,8 +127,8 @@ def fit(arrays: Arrays, nodes: int, arcs: int, spec_size: int, names_size: int,
 
 
 def checked(result: Any, shape: tuple[int, int]) -> Any:
-    if result is None or np.ma.is_masked(result):
-        raise Misfit(f"score() returned {'None' if result is None else 'masked entries'}, "
+    if result is None or isinstance(result, np.ma.MaskedArray):
+        raise Misfit(f"score() returned {'None' if result is None else 'a masked array'}, "
                      f"where a matrix of shape {shape} is needed")
     matrix = result if scipy.sparse.issparse(result) else np.asarray(result)
     if matrix.shape != shape:
