@@ -88,12 +88,24 @@ static void check_ties(const auditor *audit)
         highest(audit, LE_AUDIT_TIED_SHARE, LE_AUDIT_TIED_SHARE, cutoff, &share);
     if (!worst) return;
     const char *const k = le_setting_cutoff(audit->setting, cutoff);
-    char *const sentence =
-        share > 0 ? g_strdup_printf("Ties decide up to %.1f%% of the places in the top %s (%s); "
-                                    "metrics are exact means over all their orders.",
-                                    100 * share, k, name_of(audit, worst))
-                  : g_strdup_printf("No place in the top %s is decided by a tie.", k);
-    report(audit, (le_finding){"Ties", sentence, share > SERIOUS_TIES, share == 0});
+    if (share == 0) {
+        report(audit, (le_finding){
+                          "Ties", g_strdup_printf("No place in the top %s is decided by a tie.", k),
+                          false, true});
+        return;
+    }
+    const le_series *const leader = le_view_leader(audit->view, audit->setting);
+    const double of_leader =
+        leader ? le_series_audit(leader, LE_AUDIT_TIED_SHARE, cutoff).mean : NAN;
+    GString *const text = g_string_new(NULL);
+    g_string_printf(text, "Ties decide %.1f%% of the top %s for %s", 100 * share, k,
+                    name_of(audit, worst));
+    if (leader != worst && !isnan(of_leader))
+        g_string_append_printf(text, ", and %.1f%% for the leader, %s", 100 * of_leader,
+                               name_of(audit, leader));
+    g_string_append(text, "; metrics are exact means over all their orders.");
+    report(audit,
+           (le_finding){"Ties", g_string_free(text, false), of_leader > SERIOUS_TIES, false});
 }
 
 static void check_cold(const auditor *audit)

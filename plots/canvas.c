@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double COLUMN_INCHES = 3.4, FULL_INCHES = 7, POINTS_PER_INCH = 72;
+static const double COLUMN_WIDTH = 240, FULL_WIDTH = 504; /* 85 and 178 mm */
 static const double SAMPLE = 22, LEGEND_GAP = 8, EDGE = 3;
 
 void le_canvas_say(le_canvas *canvas, const char *format, ...)
@@ -170,6 +170,7 @@ le_scale le_scale_fit(const le_axis *axis, double least, double most, double tic
 double le_canvas_axis(le_canvas *canvas, char name, const le_axis *axis, le_scale scale)
 {
     if (axis->log) le_canvas_say(canvas, "set logscale %c", name);
+    le_canvas_say(canvas, "set %ctics offset %s", name, name == 'x' ? "0,0.35" : "0.5,0");
     le_canvas_say(canvas, "set %crange [%.12g:%.12g]", name, scale.low, scale.high);
     if (axis->log) {
         const bool plain = scale.low >= 1e-3 && scale.high < 1e5;
@@ -195,9 +196,9 @@ void le_chart_script(const le_chart *chart, GString *script, GString *data)
 {
     g_autoptr(GString) commands = g_string_new(NULL);
     g_autoptr(GString) plots = g_string_new(NULL);
-    const double inches = chart->full_width ? FULL_INCHES : COLUMN_INCHES;
+
     le_canvas canvas = {.chart = chart,
-                        .width = inches * POINTS_PER_INCH,
+                        .width = chart->full_width ? FULL_WIDTH : COLUMN_WIDTH,
                         .commands = commands,
                         .data = data,
                         .plots = plots};

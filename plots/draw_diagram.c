@@ -72,8 +72,8 @@ void le_draw_ranks(le_canvas *canvas)
         le_canvas_say(canvas,
                       "set arrow from %g,0 to %g,%g nohead linecolor rgb '#999999' linewidth 0.4",
                       rank_of(chart, i), rank_of(chart, i), middle);
-        le_canvas_say(canvas, "set label '%.2f' at %g,%g left offset screen 5/W,0",
-                      rank_of(chart, i), rank_of(chart, i), middle);
+        le_canvas_say(canvas, "set label '%.2f' at screen 1-3/W, first %g right", rank_of(chart, i),
+                      middle);
         le_canvas_plot(canvas, "data index %u using 1:2 with points linestyle %u", i,
                        line->style + 1);
     }
@@ -89,12 +89,13 @@ void le_draw_ranks(le_canvas *canvas)
     const le_scale scale = le_scale_fit(&chart->x, 1, 1, 9);
     le_canvas_say(canvas, "set border 4; unset xtics; unset ytics; set yrange [%g:0]", depth);
     le_canvas_say(canvas,
-                  "set xrange [%g:%g]; set x2range [%g:%g]; set x2tics 1,%g nomirror out scale 0.5",
+                  "set xrange [%g:%g]; set x2range [%g:%g]; set x2tics 1,%g nomirror out scale 0.5 "
+                  "offset 0,-0.4",
                   scale.low - 3 * overhang, scale.high + overhang, scale.low - 3 * overhang,
                   scale.high + overhang, scale.step);
     g_autofree char *above = g_strdup_printf("at graph 0.5, screen 1-%g/H center", canvas->top + 7);
     le_canvas_text(canvas, "set label", chart->x.title, above);
-    canvas->top += 28;
+    canvas->top += 26;
     canvas->right = 28;
     canvas->bottom = 3;
     canvas->height = canvas->top + depth + canvas->bottom;

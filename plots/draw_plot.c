@@ -103,14 +103,17 @@ static void plot_line(le_canvas *canvas, guint block, guint style, guint count)
                    every, first, style);
 }
 
-static void plot_whiskers(le_canvas *canvas, guint block, guint style)
+/* A bar's marker stands in its middle, clear of the whisker, and only where a legend needs it. */
+static void plot_whiskers(le_canvas *canvas, guint block, guint style, double floor)
 {
-    const bool lying = canvas->chart->kind == LE_BARS;
-    le_canvas_plot(
-        canvas, "data index %u using %s with vectors nohead linecolor rgb '#222222' linewidth 0.7",
-        block, lying ? "3:1:($4-$3):(0)" : "1:3:(0):($4-$3)");
-    le_canvas_plot(canvas, "data index %u using %s with points linestyle %u", block,
-                   lying ? "2:1" : "1:2", style);
+    const le_chart *const chart = canvas->chart;
+    const bool lying = chart->kind == LE_BARS;
+    le_canvas_plot(canvas, "data index %u using %s with vectors arrowstyle 1", block,
+                   lying ? "3:1:($4>$3 ? $4-$3 : NaN):(0)" : "1:3:(0):($4>$3 ? $4-$3 : NaN)");
+    if (has_bars(chart) && !chart->legend) return;
+    g_autofree char *y = has_bars(chart) ? g_strdup_printf("(($2+%g)/2)", floor) : g_strdup("2");
+    le_canvas_plot(canvas, "data index %u using %s:%s with points linestyle %u", block,
+                   lying ? y : "1", lying ? "1" : y, style);
 }
 
 static void plot_bars(le_canvas *canvas, guint block, guint style, double floor)
@@ -146,7 +149,7 @@ static void plot_all(le_canvas *canvas, double floor)
         if (counts[i] > 1 && chart->kind == LE_LINES)
             plot_line(canvas, block, style, counts[i]);
         else if (counts[i])
-            plot_whiskers(canvas, block, style);
+            plot_whiskers(canvas, block, style, floor);
     }
     if (canvas->plots->len == 0) le_canvas_plot(canvas, "NaN");
 }
@@ -162,7 +165,7 @@ static text_size set_categories(le_canvas *canvas, char name, double room)
     const double last = g_strv_length((char **)categories) - 0.4;
     le_canvas_say(canvas, "set %crange [%g:%g]", name, name == 'y' ? last : -0.6,
                   name == 'y' ? -0.6 : last);
-    le_canvas_say(canvas, "set %ctics scale 0 noenhanced ()", name);
+
     text_size size = {0, 1};
     for (guint i = 0; categories[i]; i++) {
         g_autofree char *wrapped = le_wrap_points(categories[i], room);
@@ -185,7 +188,7 @@ static void set_titles(le_canvas *canvas, const char *across, const char *up, do
         g_strdup_printf("at graph 0.5, screen %g/H center", canvas->bottom + 7);
     le_canvas_text(canvas, "set label", across, below);
     if (up) le_canvas_text(canvas, "set label", up, "at screen 7/W, graph 0.5 center rotate by 90");
-    canvas->bottom += 18 + ticks_height;
+    canvas->bottom += 17 + ticks_height;
 }
 
 static void lay_out_lying(le_canvas *canvas, const extent *all)
@@ -196,8 +199,7 @@ static void lay_out_lying(le_canvas *canvas, const extent *all)
         le_scale_fit(&chart->y, all->least_y, all->most_y, chart->full_width ? 8 : 4);
     canvas->left = names.width + 8;
     canvas->right = le_canvas_axis(canvas, 'x', &chart->y, scale) / 2 + 3;
-    le_canvas_say(canvas,
-                  "set grid xtics back linecolor rgb '#e4e4e4' linewidth 0.4 dashtype solid");
+    le_canvas_say(canvas, "set grid xtics back linestyle 999");
     set_titles(canvas, chart->y.title, NULL, LE_LINE_HEIGHT);
     const double row =
         fmax(names.lines * LE_LINE_HEIGHT + 3, chart->legend ? 8.0 * chart->lines->len : 0);
@@ -223,8 +225,7 @@ static void lay_out_upright(le_canvas *canvas, const extent *all)
                                            le_scale_fit(&chart->x, all->least_x, all->most_x,
                                                         chart->full_width ? 10 : 6)) /
                                 2;
-    le_canvas_say(canvas,
-                  "set grid ytics back linecolor rgb '#e4e4e4' linewidth 0.4 dashtype solid");
+    le_canvas_say(canvas, "set grid ytics back linestyle 999");
     set_titles(canvas, chart->x.title, chart->y.title, tick_lines * LE_LINE_HEIGHT);
     canvas->height = canvas->top + canvas->bottom + (chart->full_width ? 220 : 140);
     plot_all(canvas, scale.low);

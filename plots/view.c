@@ -206,6 +206,22 @@ GArray *le_view_headline(const le_view *view, const le_setting *setting)
     return headline;
 }
 
+const le_series *le_view_leader(const le_view *view, const le_setting *setting)
+{
+    g_autoptr(GArray) headline = le_view_headline(view, setting);
+    g_autoptr(GPtrArray) shown = le_view_series(view, setting);
+    const le_series *leader = NULL;
+    double highest = -INFINITY;
+    for (guint i = 0; i < shown->len && headline->len; i++) {
+        const double mean =
+            le_series_estimate(setting, shown->pdata[i], g_array_index(headline, le_measure, 0))
+                .mean;
+        if (mean > highest) leader = shown->pdata[i];
+        highest = fmax(highest, mean);
+    }
+    return leader;
+}
+
 bool le_view_is_main(const le_view *view, const le_setting *setting)
 {
     const le_setting *nearest = NULL;

@@ -36,6 +36,9 @@ uint32_t le_view_cutoff(const le_view *view, const le_setting *setting);
 /* The le_measure of the main table: group `all`, at the chosen cut-offs or le_view_cutoff(). */
 GArray *le_view_headline(const le_view *view, const le_setting *setting);
 
+/* The shown predictor with the highest mean on the first of those; NULL if there is none. */
+const le_series *le_view_leader(const le_view *view, const le_setting *setting);
+
 /* Whether the setting stands for its dataset: of a probe sweep, the share nearest to a half. */
 bool le_view_is_main(const le_view *view, const le_setting *setting);
 
