@@ -4,6 +4,7 @@
 #include "core/predictors/spread.h"
 
 #include "core/simd.h"
+#include "core/sort.h"
 
 #include <math.h>
 
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     le_sparse_row row;
     double *sums, *in_counts, *quotients; /* beside row.touched */
+    le_node *middles;                     /* for printed scores */
 } local_scratch;
 
 static formula formula_of(const le_model *model, size_t variant)
@@ -88,7 +90,8 @@ static void *new_scratch(const le_model *model, le_pool *pool)
     local_scratch *const scratch = le_new(pool, local_scratch, 1);
     if (scratch)
         *scratch = (local_scratch){le_sparse_row_new(pool, count), le_new(pool, double, count),
-                                   le_new(pool, double, count), le_new(pool, double, count)};
+                                   le_new(pool, double, count), le_new(pool, double, count),
+                                   le_new(pool, le_node, count)};
     return scratch;
 }
 
@@ -156,11 +159,23 @@ static void set_excluded(const le_query *query, double *scores, double value)
     if (!query->rank_self) scores[query->user] = value;
 }
 
-static void sum_paths(const le_adjacency *out, le_node user, const double *weights, bool lists,
-                      le_sparse_row *row)
+/* Summing by degree keeps even the last digit of a printed score independent of the names. */
+static const le_node *order_middles(const le_graph *graph, le_node user, local_scratch *scratch)
 {
-    const le_node *const middles = le_neighbors(out, user);
-    const uint32_t count = le_arc_count(out, user);
+    const le_node *const neighbors = le_neighbors(&graph->out, user);
+    const uint32_t count = le_arc_count(&graph->out, user);
+    le_key *const order = (le_key *)scratch->sums;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (le_key)graph->degree[neighbors[i]] << 32 | neighbors[i];
+    le_sort_keys(order, count);
+    for (uint32_t i = 0; i < count; i++)
+        scratch->middles[i] = (le_node)order[i];
+    return scratch->middles;
+}
+
+static void sum_paths(const le_adjacency *out, const le_node *middles, uint32_t count,
+                      const double *weights, bool lists, le_sparse_row *row)
+{
     for (uint32_t i = 0; i < count; i++) {
         le_prefetch_rows(out, middles, count, i);
         const le_node middle = middles[i];
@@ -180,13 +195,18 @@ static void score_user(const le_model *model, local_scratch *scratch, const le_q
     le_sparse_row *const row = &scratch->row;
     double *const scores = row->scores;
     const le_node *const touched = row->touched;
+    const le_graph *const graph = model->training.graph;
+    const le_node *const middles = model->training.precise
+                                       ? order_middles(graph, query->user, scratch)
+                                       : le_neighbors(&graph->out, query->user);
     bool lists = true;
     row->count = 0;
     for (formula sum = 0; sum < SUM_COUNT; sum++) {
         if (!state->weights[sum]) continue;
         /* Starting them at -0 keeps the nodes that are no candidates off the list. */
         if (lists) set_excluded(query, scores, -0.0);
-        sum_paths(&model->training.graph->out, query->user, state->weights[sum], lists, row);
+        sum_paths(&graph->out, middles, le_arc_count(&graph->out, query->user), state->weights[sum],
+                  lists, row);
         lists = false;
         const size_t count = row->count, ranked = le_query_ranks(query) ? count : 0;
         for (size_t i = 0; i < ranked; i++)
