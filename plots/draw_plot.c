@@ -196,7 +196,7 @@ static void lay_out_lying(le_canvas *canvas, const extent *all)
     const le_chart *const chart = canvas->chart;
     const text_size names = set_categories(canvas, 'y', canvas->width * 0.45);
     const le_scale scale =
-        le_scale_fit(&chart->y, all->least_y, all->most_y, chart->full_width ? 8 : 4);
+        le_scale_fit(&chart->y, all->least_y, all->most_y, chart->full_width ? 10 : 5);
     canvas->left = names.width + 8;
     canvas->right = le_canvas_axis(canvas, 'x', &chart->y, scale) / 2 + 3;
     le_canvas_say(canvas, "set grid xtics back linestyle 999");

@@ -47,12 +47,15 @@ extern const char *const le_dimension_names[];
 
 typedef enum { LE_PLOT, LE_DRAWING, LE_CRITICAL_DIFFERENCE } le_figure_kind;
 
+typedef enum { LE_UNSMOOTHED, LE_BEZIER, LE_BINS } le_smoothing;
+
 /* A le_figure_spec, parsed. It borrows the spec's texts. */
 typedef struct {
     const le_figure_spec *spec;
     le_figure_kind kind;
     le_quantity x, y;
     le_dimension series;
+    le_smoothing smoothing;
     GStrv known; /* names that a filter's commas must not cut; may be NULL */
 } le_figure;
 

@@ -204,7 +204,8 @@ static GArray *points_of(const plotter *plot, const cell *at)
                       (le_estimate){.mean = at->setting->degrees[i].users, .half_width = NAN});
     } else if (figure->x.kind == LE_OF_DEGREE) {
         g_autoptr(GArray) all = le_series_by_degree(
-            at->setting, at->series, (le_measure){at->group, figure->y.metric, at->cutoff});
+            at->setting, at->series, (le_measure){at->group, figure->y.metric, at->cutoff},
+            figure->smoothing == LE_BINS);
         for (guint i = 0; i < all->len; i++)
             add_point(points, g_array_index(all, le_degree_estimate, i).degree,
                       g_array_index(all, le_degree_estimate, i).estimate);
@@ -400,6 +401,8 @@ static void describe(const plotter *plot, const facet *made)
         intervals |= !isnan(
             g_array_index(((le_line *)chart->lines->pdata[i])->points, le_point, 0).half_width);
     if (plot->matters[LE_BY_PREDICTOR]) g_string_append_printf(text, ": %s", protocols);
+    if (plot->figure->smoothing == LE_BINS)
+        g_string_append(text, ". Users are pooled by out-degree: 1, 2–3, 4–7 and so on");
     if (chart->smooth)
         g_string_append(text, ". Curves are Bézier-smoothed");
     else if (intervals)
@@ -452,8 +455,7 @@ void le_figure_plot(const le_view *view, const le_figure *figure, GPtrArray *cha
         for (guint j = 0; j < chart->lines->len; j++)
             g_array_sort(((le_line *)chart->lines->pdata[j])->points, compare_points);
         chart->diagonal = y->kind == LE_OF_TRUE_POSITIVES;
-        chart->smooth = chart->kind == LE_LINES &&
-                        g_str_equal(le_fact(&figure->spec->keys, "smooth"), "bezier");
+        chart->smooth = chart->kind == LE_LINES && figure->smoothing == LE_BEZIER;
         finish_axis(&plot, made, x, &chart->x);
         finish_axis(&plot, made, y, &chart->y);
         name_facet(&plot, made);

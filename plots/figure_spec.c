@@ -8,6 +8,8 @@
 
 const char *const le_dimension_names[] = {"predictor", "k", "group", "dataset", "probe", NULL};
 
+static const char *const smoothings[] = {"none", "bezier", "bins", NULL};
+
 static const struct {
     const char *name, *title;
 } quantities[] = {
@@ -67,7 +69,7 @@ static le_status check_words(const le_figure_spec *spec, le_error *error)
     LE_TRY(
         check_word(spec, "kind", (const char *[]){"network", "critical-difference", NULL}, error));
     LE_TRY(check_word(spec, "series", le_dimension_names, error));
-    LE_TRY(check_word(spec, "smooth", (const char *[]){"none", "bezier", NULL}, error));
+    LE_TRY(check_word(spec, "smooth", smoothings, error));
     LE_TRY(check_word(spec, "x-scale", scales, error));
     LE_TRY(check_word(spec, "y-scale", scales, error));
     return check_word(spec, "size", (const char *[]){"column", "full", NULL}, error);
@@ -138,6 +140,8 @@ static le_status check_axes(const le_figure *figure, le_error *error)
         return refuse(spec, "y", "x = false-positive-rate goes with y = true-positive-rate", error);
     if (y == LE_OF_NODES && x != LE_OF_DEGREE)
         return refuse(spec, "x", "y = nodes needs x = degree", error);
+    if (figure->smoothing == LE_BINS && !(x == LE_OF_DEGREE && metric))
+        return refuse(spec, "smooth", "only a metric against degree has bins", error);
     if (y == LE_OF_REVERSE_LINKS && x != LE_OF_PREDICTOR)
         return refuse(spec, "x", "y = reverse-links needs x = predictor", error);
     if (x == LE_OF_DEGREE && y != LE_OF_NODES &&
@@ -156,13 +160,15 @@ le_status le_figure_parse(const le_figure_spec *spec, le_figure *figure, le_erro
     LE_TRY(check_words(spec, error));
     const char *const kind = le_fields_get(&spec->keys, "kind");
     const char *const series = le_fields_get(&spec->keys, "series");
-    *figure =
-        (le_figure){.spec = spec,
-                    .kind = !kind                          ? LE_PLOT
-                            : g_str_equal(kind, "network") ? LE_DRAWING
-                                                           : LE_CRITICAL_DIFFERENCE,
-                    .series = series ? le_text_index((char *const *)le_dimension_names, series)
-                                     : LE_BY_PREDICTOR};
+    const char *const smooth = le_fields_get(&spec->keys, "smooth");
+    *figure = (le_figure){
+        .spec = spec,
+        .smoothing = smooth ? le_text_index((char *const *)smoothings, smooth) : LE_UNSMOOTHED,
+        .kind = !kind                          ? LE_PLOT
+                : g_str_equal(kind, "network") ? LE_DRAWING
+                                               : LE_CRITICAL_DIFFERENCE,
+        .series =
+            series ? le_text_index((char *const *)le_dimension_names, series) : LE_BY_PREDICTOR};
     LE_TRY(check_name(spec, "y", error));
     LE_TRY(parse_quantity(spec, "x", &figure->x, error));
     LE_TRY(parse_quantity(spec, "y", &figure->y, error));

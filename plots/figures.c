@@ -244,7 +244,8 @@ static void pick_figures(const le_view *view, bool few, GPtrArray *charts)
                    charts);
     try_plot(view, "group", lead, charts);
     g_autofree char *by_degree = g_strconcat(lead, " degree", NULL);
-    try_figure(view, by_degree, (const char *[]){"x", "degree", "y", lead, "x-scale", "log", NULL},
+    try_figure(view, by_degree,
+               (const char *[]){"x", "degree", "y", lead, "x-scale", "log", "smooth", "bins", NULL},
                charts);
     try_plot(view, "seconds", lead, charts);
 }

@@ -202,8 +202,7 @@ static double blend(le_metric_id metric, double precision, double recall)
 }
 
 typedef struct {
-    uint32_t degree;
-    double value;
+    double degree, value;
 } degree_value;
 
 static gint compare_degrees(gconstpointer first, gconstpointer second)
@@ -212,31 +211,48 @@ static gint compare_degrees(gconstpointer first, gconstpointer second)
     return (a->degree > b->degree) - (a->degree < b->degree);
 }
 
+/* Bins are 1, 2-3, 4-7 and so on, and stand at the geometric mean of their ends. */
+static double place_of(uint32_t degree, bool binned)
+{
+    if (!binned || degree == 0) return degree;
+    const double low = ldexp(1, (int)g_bit_storage(degree) - 1);
+    return sqrt(low * (2 * low - 1));
+}
+
 static void gather_degrees(const le_piece *piece, le_measure measure, le_degree_range range,
-                           GArray *gathered)
+                           bool binned, GArray *gathered)
 {
     const bool blended = is_blend(measure.metric);
     const size_t first =
         find_column(piece, blended ? LE_PRECISION : measure.metric, measure.cutoff);
     const size_t second = blended ? find_column(piece, LE_RECALL, measure.cutoff) : first;
     if (MAX(first, second) == piece->column_count) return;
-    for (size_t i = 0; i < piece->degree_count; i++) {
-        const double *const row = piece->degree_means + i * piece->column_count;
-        const degree_value value = {piece->degrees[i].degree,
-                                    blended ? blend(measure.metric, row[first], row[second])
-                                            : row[first]};
-        if (value.degree >= range.low && value.degree <= range.high)
-            g_array_append_val(gathered, value);
+    for (size_t i = 0; i < piece->degree_count;) {
+        const double place = place_of(piece->degrees[i].degree, binned);
+        double users = 0, a = 0, b = 0;
+        for (; i < piece->degree_count && place_of(piece->degrees[i].degree, binned) == place;
+             i++) {
+            const le_degree_class class = piece->degrees[i];
+            if (class.degree < range.low || class.degree > range.high) continue;
+            users += class.users;
+            a += class.users * piece->degree_means[i * piece->column_count + first];
+            b += class.users * piece->degree_means[i * piece->column_count + second];
+        }
+        if (users == 0) continue;
+        const degree_value value = {place, blended ? blend(measure.metric, a / users, b / users)
+                                                   : a / users};
+        g_array_append_val(gathered, value);
     }
 }
 
-GArray *le_series_by_degree(const le_setting *setting, const le_series *series, le_measure measure)
+GArray *le_series_by_degree(const le_setting *setting, const le_series *series, le_measure measure,
+                            bool binned)
 {
     g_autoptr(GArray) gathered = g_array_new(false, false, sizeof(degree_value));
     for (guint i = 0; i < series->runs->len; i++)
         if (series->runs->pdata[i])
             gather_degrees(series->runs->pdata[i], measure, group_range(setting, measure.group),
-                           gathered);
+                           binned, gathered);
     g_array_sort(gathered, compare_degrees);
 
     GArray *const estimates = g_array_new(false, false, sizeof(le_degree_estimate));

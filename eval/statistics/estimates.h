@@ -45,14 +45,16 @@ le_estimate le_series_roc(const le_series *series, size_t point);
 le_estimate le_setting_audit(const le_setting *setting, le_audit_id id);
 
 typedef struct {
-    uint32_t degree;
+    double degree;
     le_estimate estimate; /* over the runs that evaluated a user of that degree */
 } le_degree_estimate;
 
 /* Whether the metric is known for each degree: the per-user ones, f1, f0.5 and g. */
 bool le_metric_has_degrees(le_metric_id metric);
 
-/* le_degree_estimate, ascending, for the degrees in the measure's group. */
-GArray *le_series_by_degree(const le_setting *setting, const le_series *series, le_measure measure);
+/* le_degree_estimate, ascending, for the degrees in the measure's group. If `binned`, users are
+ * pooled in bins of doubling width. */
+GArray *le_series_by_degree(const le_setting *setting, const le_series *series, le_measure measure,
+                            bool binned);
 
 #endif

@@ -15,7 +15,7 @@ set style fill transparent solid 0.15 noborder
 set style line 999 linetype 1 linecolor rgb '#dddddd' linewidth 0.4
 set style arrow 1 heads size screen 1.5/W,90 fixed linecolor rgb '#222222' linewidth 0.6
 {{commands}}
-set terminal pdfcairo size W/72 in,H/72 in font 'Helvetica,8' fontscale 0.75 linewidth 2 dashlength 0.5 background 'white'
+set terminal pdfcairo size W/72 in,H/72 in font 'Helvetica,8' fontscale 0.75 linewidth 2 dashlength 2 background 'white'
 set output name.'.pdf'
 set pointsize 0.47
 plot {{plots}}
@@ -26,7 +26,7 @@ set pointsize 0.66
 replot
 
 # 300 dots per inch.
-set terminal pngcairo size W*300/72,H*300/72 font 'Helvetica,8' fontscale 300./96 linewidth 300./72 background 'white'
+set terminal pngcairo size W*300/72,H*300/72 font 'Helvetica,8' fontscale 300./96 linewidth 300./72 dashlength 4 background 'white'
 set output name.'.png'
 set pointsize 1.75
 replot
