@@ -1,8 +1,11 @@
 #include "core/input/format.h"
 
 #include "core/input/banner.h"
+#include "core/input/document.h"
 
-enum { HEAD_BYTES = 1 << 12 };
+#include <string.h>
+
+enum { HEAD_BYTES = 1 << 14 };
 
 le_table le_table_of(const le_read_options *options, le_name_table *names)
 {
@@ -28,6 +31,16 @@ le_status le_listing_read(le_stream *stream, const le_table *table, le_listing *
     g_autofree char *head = g_strndup(bytes, size);
     if (begins_with(head, "[ \t]*%+ *MatrixMarket[ \t]"))
         return le_matrix_market_read(stream, table, listing, error);
+    if (begins_with(head, "\\s*<(\\?xml|!--|!DOCTYPE|graphml|html|gexf)")) {
+        if (strstr(head, "<graphml"))
+            return le_document_read(stream, LE_GRAPHML, table, listing, error);
+        return le_fail(error, "this is a web page or other XML, not GraphML or an edge list");
+    }
+    if (begins_with(head, "(\\s*+%[^\r\n]*+)*+\\s*+\\*(network|vertices)\\s"))
+        return le_document_read(stream, LE_PAJEK, table, listing, error);
+    if (begins_with(head, "(\\s*+(#[^\r\n]*+|[a-z]++\\s++(\"[^\"]*+\"|[0-9.]++)))*+\\s*+graph\\s*+"
+                          "\\[\\s*+[a-z#]"))
+        return le_document_read(stream, LE_GML, table, listing, error);
     return le_edge_list_read(stream, table, listing, error);
 }
 
