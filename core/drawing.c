@@ -103,7 +103,7 @@ static le_status lay_out(void *context, le_error *error)
         ends[2 * i] = drawing->links[i].from;
         ends[2 * i + 1] = drawing->links[i].to;
     }
-    igraph_vector_int_t links;
+    igraph_vector_int_t links = {0};
     igraph_vector_int_view(&links, ends, 2 * (igraph_integer_t)drawing->link_count);
     igraph_t graph;
     LE_TRY(le_igraph_check(

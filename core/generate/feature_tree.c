@@ -134,21 +134,21 @@ typedef struct {
     const le_feature_tree *tree;
     le_features query;
     const bool *open;
-    le_key ceiling;
+    le_match ceiling;
     float floor; /* no lesser product is among the best */
     size_t count;
-    le_key found[FOUND_ROOM];
+    le_match found[FOUND_ROOM];
 } search;
 
-LE_INLINE le_key match_of(float product, le_node node)
+LE_INLINE le_match match_of(float product, le_node node)
 {
     uint32_t bits;
     product += 0.0F; /* -0 is 0 */
     memcpy(&bits, &product, sizeof bits);
-    return (le_key)(bits >> 31 ? ~bits : bits | 1U << 31) << 32 | (le_node)~node;
+    return (le_match)(bits >> 31 ? ~bits : bits | 1U << 31) << 32 | (le_node)~node;
 }
 
-static float product_of(le_key match)
+static float product_of(le_match match)
 {
     const uint32_t key = (uint32_t)(match >> 32), bits = key >> 31 ? key ^ 1U << 31 : ~key;
     float product;
@@ -159,7 +159,7 @@ static float product_of(le_key match)
 /* Keeps the best, in order. Counting ranks has no branch to mispredict. */
 LE_KERNEL static void keep_best(search *state)
 {
-    le_key ranked[FOUND_ROOM];
+    le_match ranked[FOUND_ROOM];
     const size_t count = state->count;
     for (size_t i = 0; i < count; i++) {
         size_t rank = 0;
@@ -196,7 +196,7 @@ LE_INLINE void visit_leaf(search *state, size_t leaf)
     for (unsigned lanes = score(state, points, points, products); lanes; lanes &= lanes - 1) {
         const size_t lane = (size_t)__builtin_ctz(lanes);
         const le_node node = state->tree->nodes[leaf * FAN + lane];
-        const le_key match = state->found[state->count] = match_of(products[lane], node);
+        const le_match match = state->found[state->count] = match_of(products[lane], node);
         state->count += state->open[node] & (match < state->ceiling);
     }
     if (state->count >= 2 * LE_MATCHES) keep_best(state);
@@ -230,8 +230,8 @@ LE_KERNEL static void visit(search *state, int level, size_t box)
     }
 }
 
-size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query, le_key ceiling,
-                              const bool *open, le_key *matches)
+size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query, le_match ceiling,
+                              const bool *open, le_match *matches)
 {
     search state = {tree, *query, open, ceiling, -INFINITY, 0, {0}};
     visit(&state, tree->levels - 1, 0);

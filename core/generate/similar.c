@@ -13,7 +13,7 @@ enum { BATCH = 1024, NODES_PER_TASK = 16 };
 enum { FEATURE_STREAM, ORDER_STREAM, LINK_STREAM };
 
 typedef struct {
-    le_key last; /* of the cached matches */
+    le_match last; /* of the cached matches */
     uint32_t next, count;
     le_node nodes[LE_MATCHES];
 } ranking;
@@ -60,7 +60,7 @@ static le_node most_similar(const process *state, le_node u)
     for (;;) {
         for (; own->next < own->count; own->next++)
             if (is_partner(state, u, own->nodes[own->next])) return own->nodes[own->next];
-        le_key matches[LE_MATCHES];
+        le_match matches[LE_MATCHES];
         own->next = 0;
         own->count = (uint32_t)le_feature_tree_search(state->tree, &state->features[u], own->last,
                                                       state->open, matches);
