@@ -29,13 +29,12 @@ static void nap(unsigned long *microseconds)
     *microseconds = MIN(*microseconds + *microseconds / 4, LONGEST_NAP);
 }
 
-static void wait_for(MPI_Request *request)
+static void sleep_until_done(MPI_Request request)
 {
     unsigned long microseconds = SHORTEST_NAP;
     int is_done = 0;
-    while (MPI_Request_get_status(*request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done)
+    while (MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done)
         nap(&microseconds);
-    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 static void *serve_counter(G_GNUC_UNUSED void *unused)
@@ -65,7 +64,8 @@ static uint64_t take(G_GNUC_UNUSED le_team *team, uint64_t count)
     MPI_Request request;
     MPI_Irecv(&first, 1, MPI_UINT64_T, 0, ANSWER, job.counter_line, &request);
     MPI_Send(&count, 1, MPI_UINT64_T, 0, ASK, job.counter_line);
-    wait_for(&request);
+    sleep_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return first;
 }
 
@@ -73,7 +73,8 @@ static void combine(uint64_t *numbers, int count, MPI_Op operation)
 {
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, numbers, count, MPI_UINT64_T, operation, MPI_COMM_WORLD, &request);
-    wait_for(&request);
+    sleep_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void meet(void)

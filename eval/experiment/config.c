@@ -148,11 +148,25 @@ static le_status read_over(le_config *config, const char *path, int *files, le_e
     return LE_OK;
 }
 
+/* A figure's key that was emptied has its default. */
+static void drop_empty_keys(le_section *section)
+{
+    le_fields kept = {0};
+    for (size_t i = 0; i < section->keys.count; i++) {
+        const le_field *const field = &section->keys.items[i];
+        if (*field->value) le_fields_set(&kept, field->key, field->value, field->origin);
+    }
+    le_fields_clear(&section->keys);
+    section->keys = kept;
+}
+
 le_status le_config_read(const char *path, le_config **config, le_error *error)
 {
     g_autoptr(le_config) result = le_config_new();
     int files = 0;
     LE_TRY(read_over(result, path, &files, error));
+    for (guint i = 0; i < result->figures->len; i++)
+        drop_empty_keys(result->figures->pdata[i]);
     *config = g_steal_pointer(&result);
     return LE_OK;
 }

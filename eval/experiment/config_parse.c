@@ -90,13 +90,16 @@ static bool is_comment(const char *line)
 }
 
 /* An indented line goes on with the value, unless it starts a key of its own. */
-static bool continues(const GString *entry, size_t indent, const char *line)
+static bool continues(const parser *self, const GString *entry, size_t indent, const char *line)
 {
     const size_t own_indent = strspn(line, " \t");
     line += own_indent;
     if (own_indent <= indent || !*line || *line == '[') return false;
-    const char *const after_word = line + strspn(line, G_CSET_a_2_z G_CSET_A_2_Z "-_");
-    return entry->str[entry->len - 1] == ',' || after_word[strspn(after_word, " \t")] != '=';
+    if (entry->str[entry->len - 1] == ',') return true;
+    const size_t length = strspn(line, G_CSET_a_2_z G_CSET_A_2_Z "-_");
+    const char sign = line[length + strspn(line + length, " \t")];
+    g_autofree char *word = g_ascii_strdown(line, (gssize)length);
+    return sign != '=' && !(sign == ':' && le_option_find(word, self->place));
 }
 
 /* A comment at the end of one line must not swallow the next. */
@@ -123,7 +126,8 @@ static le_status read_line(parser *self, GString *entry, le_error *error)
         return le_misuse(error, "the limit is %d keys and sections", MOST_ENTRIES);
     if (line[indent] == '[') return enter_section(self, line + indent, error);
     append_without_comment(entry, line);
-    while (self->lines[self->next_line] && continues(entry, indent, self->lines[self->next_line]))
+    while (self->lines[self->next_line] &&
+           continues(self, entry, indent, self->lines[self->next_line]))
         append_without_comment(entry, self->lines[self->next_line++]);
     if (entry->len > LONGEST_ENTRY)
         return le_misuse(error, "the limit of a value is %d bytes", LONGEST_ENTRY);

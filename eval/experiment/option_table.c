@@ -129,7 +129,8 @@ const le_option le_options[] = {
      .help = "also draw the neighbourhood of the node of highest degree"},
 
     {"Reporting", "predictors", "LIST", LE_IN_REPORT, .help = "show only these, in this order"},
-    {"Reporting", "labels", "LIST", LE_IN_REPORT, .help = "the names to show for the predictors"},
+    {"Reporting", "labels", "LIST", LE_IN_REPORT,
+     .help = "the names to show: one for each predictor, or OLD=NEW pairs"},
     {"Reporting", "metrics", "LIST", LE_IN_REPORT, .help = "show only these metrics"},
     {"Reporting", "k", "LIST", LE_IN_REPORT, .help = "show only these cut-offs"},
     {"Reporting", "size", "SIZE", LE_IN_REPORT, .help = "the figures' width: column or full"},
@@ -140,7 +141,8 @@ const le_option le_options[] = {
     {"Reporting", "title", "TEXT", ONCE, .help = "the report's title"},
     {"Reporting", "note", "TEXT", MEASURING, .help = "a remark for the report's readers"},
     {"Reporting", "table", "NAME", LE_IN_EXPORT,
-     .help = "print tests, degrees, curves, timings, tuning or audit instead of the metrics"},
+     .help = "what to print: values (the default), means, tests, ranks, wilcoxon, degrees, curves, "
+             "timings, tuning, audit, published, datasets, facts or notes"},
     {"Reporting", "only", "LIST", LE_IN_STATS, .help = "compute only these keys"},
 
     {"Generating", "nodes", "N", LE_IN_GENERATE, .help = "how many nodes"},
@@ -160,7 +162,8 @@ const le_option le_options[] = {
     {"Running", "out", "DIR", ONCE, .help = "the results folder (default: results/NAME)"},
     {"Running", "out", "DIR", LE_IN_SPLIT, .help = "the folder to write into"},
     {"Running", "out", "DIR", LE_IN_REPORT,
-     .help = "the folder to write into (default: the results folder)"},
+     .help =
+         "the folder to write into (default: the results folder; for several, results/comparison)"},
     {"Running", "threads", "N", (READING & ~LE_IN_DATASET) | LE_IN_GENERATE, COUNT(1, 1024),
      .help = "how many threads to use (default: one for each core)"},
     {"Running", "no-report", NULL, ONCE, .help = "draw no figures and write no report"},
