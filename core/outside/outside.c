@@ -19,28 +19,98 @@ static le_status refuse_nan(const le_model *model, le_node user, le_node node, l
                    names[node]);
 }
 
-/* Returns whether no score was NaN. */
-LE_KERNEL static bool convert_row(const double *restrict scores, size_t count,
-                                  le_key *restrict keys)
+LE_INLINE double entry(const void *scores, bool single, size_t node)
 {
-    int64_t overflow = 0;
-    for (size_t i = 0; i < count; i++) {
-        const le_key bits = ((const le_key *)scores)[i], magnitude = bits & INT64_MAX;
-        keys[i] = bits < 0 ? -magnitude : magnitude;
-        overflow |= (int64_t)INFINITY_BITS - magnitude;
+    return single ? ((const float *)scores)[node] : ((const double *)scores)[node];
+}
+
+/* Makes *overflow negative if the score is NaN. */
+LE_INLINE le_key convert(double score, int64_t *overflow)
+{
+    *overflow |= (int64_t)INFINITY_BITS - le_key_of(fabs(score));
+    return le_key_of(score);
+}
+
+LE_INLINE bool seems_sparse(const void *scores, bool single, size_t count)
+{
+    enum { SAMPLE = 16 };
+    size_t scored = 0;
+    for (size_t i = 0; i < SAMPLE; i++)
+        scored += entry(scores, single, i * count / SAMPLE) != 0;
+    return scored <= 1;
+}
+
+/* Offers the entries that are not zero, and skips runs of zeros at the speed of memory. */
+LE_INLINE void offer_scored(const void *scores, bool single, size_t count, le_sink *sink,
+                            int64_t *overflow)
+{
+    enum { RUN = 16, BATCH = 256 };
+    le_node nodes[BATCH + RUN];
+    le_key keys[BATCH + RUN];
+    size_t held = 0;
+    for (size_t start = 0; start < count; start += RUN) {
+        const size_t end = MIN(start + RUN, count);
+        int64_t any = end < start + RUN;
+        if (!any) {
+#pragma omp simd reduction(| : any)
+            for (size_t i = 0; i < RUN; i++)
+                any |= entry(scores, single, start + i) != 0;
+        }
+        for (size_t node = start; any && node < end; node++) {
+            nodes[held] = (le_node)node;
+            held += entry(scores, single, node) != 0;
+        }
+        if (held < BATCH && end < count) continue;
+        for (size_t i = 0; i < held; i++)
+            keys[i] = convert(entry(scores, single, nodes[i]), overflow);
+        le_sink_offer(sink, nodes, keys, held);
+        held = 0;
     }
-    return overflow >= 0;
+}
+
+LE_INLINE le_status answer_row(const le_model *model, const le_query *query, const void *scores,
+                               bool single, le_sink *sink, le_error *error)
+{
+    const size_t count = model->training.graph->node_count;
+    const bool sparse = seems_sparse(scores, single, count);
+    int64_t overflow = 0;
+    if (sparse) {
+        le_key *const slots = le_sink_begin(sink, query, 0);
+        for (size_t i = 0; i < query->target_count; i++)
+            slots[i] = le_key_of(entry(scores, single, query->targets[i]));
+        offer_scored(scores, single, count, sink, &overflow);
+    } else {
+        le_key *const keys = le_sink_row_buffer(sink);
+        for (size_t node = 0; node < count; node++)
+            keys[node] = convert(entry(scores, single, node), &overflow);
+    }
+    for (le_node node = 0; overflow < 0; node++)
+        if (isnan(entry(scores, single, node))) return refuse_nan(model, query->user, node, error);
+    if (sparse)
+        le_sink_end(sink);
+    else
+        le_sink_dense_row(sink, query, 0);
+    return LE_OK;
+}
+
+LE_KERNEL static le_status answer_either(const le_model *model, const le_query *query,
+                                         const void *scores, bool single, le_sink *sink,
+                                         le_error *error)
+{
+    return single ? answer_row(model, query, scores, true, sink, error)
+                  : answer_row(model, query, scores, false, sink, error);
 }
 
 le_status le_answer_dense(const le_model *model, const le_query *query, const double *scores,
                           le_sink *sink, le_error *error)
 {
-    const le_node node_count = model->training.graph->node_count;
-    if (!convert_row(scores, node_count, le_sink_row_buffer(sink)))
-        for (le_node node = 0; node < node_count; node++)
-            if (isnan(scores[node])) return refuse_nan(model, query->user, node, error);
-    le_sink_dense_row(sink, query, 0);
-    return LE_OK;
+    return answer_either(model, query, scores, false, sink, error);
+}
+
+le_status le_answer_floats(const le_model *model, const le_query *query, const float *scores,
+                           le_sink *sink, le_error *error)
+{
+    return answer_either(model, query, scores, true, sink, error);
 }
 
 le_status le_answer_sparse(const le_model *model, const le_query *query, double *row,

@@ -26,6 +26,8 @@ static inline uint32_t le_short_seed(const le_model *model)
 /* Answers from a score for each node. NaN is an error. */
 le_status le_answer_dense(const le_model *model, const le_query *query, const double *scores,
                           le_sink *sink, le_error *error);
+le_status le_answer_floats(const le_model *model, const le_query *query, const float *scores,
+                           le_sink *sink, le_error *error);
 
 /* The same from a row that is zero outside `touched`, and all zero afterwards. */
 le_status le_answer_sparse(const le_model *model, const le_query *query, double *row,

@@ -8,8 +8,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BLOCK_SCORES = 1 << 22, FEWEST_ROWS = 8, MOST_ROWS = 1024, BLOCKS_PER_CALL = 64, SLOTS = 2 };
-enum { FAILED, FITTED, DENSE, SPARSE, ENDED };
+enum {
+    BLOCK_SCORES = 1 << 22,
+    FEWEST_ROWS = 8,
+    MOST_ROWS = 1024,
+    BLOCKS_PER_CALL = 256,
+    SLOTS = 2
+};
+enum { READY, FAILED, FITTED, DOUBLES, FLOATS, SPARSE };
 
 typedef struct {
     le_child *child;
@@ -52,9 +58,19 @@ static interpreter *exchange_idle(interpreter *python)
     return __atomic_exchange_n(&idle, python, __ATOMIC_SEQ_CST);
 }
 
+/* A fork for the next graph reports once the last one has cleared up. */
+static le_status await_fork(const interpreter *python, le_error *error)
+{
+    reply ready;
+    return le_child_receive(python->child, &ready, sizeof ready, error);
+}
+
 __attribute__((destructor)) static void stop_idle(void)
 {
-    stop(exchange_idle(NULL));
+    interpreter *const python = exchange_idle(NULL);
+    le_error ignored;
+    if (python && python->owner == getpid()) await_fork(python, &ignored);
+    stop(python);
 }
 
 static le_status cannot_share(le_error *error)
@@ -112,7 +128,7 @@ static void *take(char **place, size_t size)
 static le_status receive(le_child *child, reply *answer, le_error *error)
 {
     LE_TRY(le_child_receive(child, answer, sizeof *answer, error));
-    if (answer->kind == ENDED) return le_fail(error, "the scorer exited before it had answered");
+    if (answer->kind == READY) return le_fail(error, "the scorer exited before it had answered");
     if (answer->kind != FAILED) return LE_OK;
     le_error own = {0};
     const size_t size = MIN((size_t)answer->size, sizeof own.message - 1);
@@ -177,7 +193,9 @@ static le_status fit(le_model *model, le_error *error)
     session *const state = model->state = le_new(&model->pool, session, 1);
     if (!state) return le_out_of_memory(error);
     const size_t nodes = MAX(model->training.graph->node_count, 1);
-    const size_t rows = state->rows = CLAMP(BLOCK_SCORES / nodes, FEWEST_ROWS, MOST_ROWS);
+    /* Small enough for a dense block, and many enough for ranking to overlap with scoring. */
+    const size_t rows = state->rows =
+        CLAMP(MIN(BLOCK_SCORES / nodes, MAX(nodes / 32, 128)), FEWEST_ROWS, MOST_ROWS);
     state->slot_size = padded(4 * rows) + padded(8 * (rows + 1)) + padded(4 * rows * nodes) +
                        padded(8 * rows * nodes);
     model->block = rows * BLOCKS_PER_CALL;
@@ -185,6 +203,7 @@ static le_status fit(le_model *model, le_error *error)
 
     LE_TRY(start(&state->python, error));
     le_child_set_timeout(state->python->child, le_spec_number(model->variants[0], "timeout"));
+    LE_TRY(await_fork(state->python, error));
     LE_TRY(send_graph(model, state, error));
     reply answer;
     LE_TRY(receive(state->python->child, &answer, error));
@@ -257,7 +276,9 @@ static le_status rank_block(const le_model *model, const workspace *scratch, siz
         return rank_sparse(model, scratch, place, (size_t)answer.size, queries, count, sink, error);
     const size_t nodes = model->training.graph->node_count;
     for (size_t i = 0; i < count; i++)
-        LE_TRY(le_answer_dense(model, &queries[i], (const double *)place + i * nodes, sink, error));
+        LE_TRY(answer.kind == DOUBLES
+                   ? le_answer_dense(model, &queries[i], (double *)place + i * nodes, sink, error)
+                   : le_answer_floats(model, &queries[i], (float *)place + i * nodes, sink, error));
     return LE_OK;
 }
 
@@ -284,11 +305,7 @@ static void release(le_model *model)
     const session *const state = model->state;
     if (!state) return;
     le_error ignored;
-    reply answer;
-    const bool reusable =
-        state->awaits_block && ask(state, 0, NULL, 0, &ignored) == LE_OK &&
-        le_child_receive(state->python->child, &answer, sizeof answer, &ignored) == LE_OK &&
-        answer.kind == ENDED;
+    const bool reusable = state->awaits_block && ask(state, 0, NULL, 0, &ignored) == LE_OK;
     stop(reusable ? exchange_idle(state->python) : state->python);
 }
 

@@ -8,7 +8,8 @@ Messages on the channel are 64-bit integers; arrays lie in the shared file, each
 """
 from __future__ import annotations
 
-import faulthandler
+import atexit
+import gc
 import importlib.machinery
 import importlib.util
 import inspect
@@ -21,6 +22,7 @@ import socket
 import struct
 import sys
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Callable
 
 try:
@@ -32,7 +34,7 @@ except ImportError as missing:
 
 CHANNEL = socket.socket(fileno=3)
 SHARED = 4
-FAILED, FITTED, DENSE, SPARSE, ENDED = range(5)
+READY, FAILED, FITTED, DOUBLES, FLOATS, SPARSE = range(6)
 
 
 class Misfit(Exception):
@@ -42,7 +44,7 @@ class Misfit(Exception):
 def receive(count: int) -> tuple[int, ...]:
     data = CHANNEL.recv(8 * count, socket.MSG_WAITALL)
     if len(data) < 8 * count:
-        sys.exit()
+        os._exit(1)
     return struct.unpack(f"{count}q", data)
 
 
@@ -141,8 +143,10 @@ def checked(result: Any, shape: tuple[int, int]) -> Any:
 def deliver(matrix: Any, arrays: Arrays) -> None:
     rows, nodes = matrix.shape
     if not scipy.sparse.issparse(matrix):
-        arrays.take(np.float64, rows * nodes).reshape(rows, nodes)[:] = matrix
-        return reply(DENSE)
+        single = matrix.dtype == np.float32
+        scores = arrays.take(np.float32 if single else np.float64, rows * nodes)
+        scores.reshape(rows, nodes)[:] = matrix
+        return reply(FLOATS if single else DOUBLES)
     matrix = matrix.tocsr()
     if matrix.nnz > rows * nodes:
         matrix = matrix.astype(np.float64)
@@ -154,18 +158,31 @@ def deliver(matrix: Any, arrays: Arrays) -> None:
     reply(SPARSE, count)
 
 
+def is_ours_alone(matrix: Any) -> bool:
+    """Whether the next call cannot change it, so that it can be copied meanwhile."""
+    return type(matrix) is np.ndarray and matrix.flags.owndata and sys.getrefcount(matrix) <= 3
+
+
 def serve(size: int, nodes: int, *rest: int) -> None:
     """Fits, then scores blocks of users until an empty one comes."""
     memory = mmap.mmap(SHARED, size)
     score = fit(Arrays(memory, 0), nodes, *rest)
     reply(FITTED)
+    courier, delivery = ThreadPoolExecutor(1), None
     while True:
         offset, rows = receive(2)
         if rows == 0:
             return
         arrays = Arrays(memory, offset)
         users = arrays.take(np.uint32, rows).astype(np.intp)
-        deliver(checked(score(users), (rows, nodes)), arrays)
+        matrix = checked(score(users), (rows, nodes))
+        if delivery:
+            delivery.result()
+        if is_ours_alone(matrix):
+            delivery = courier.submit(deliver, matrix, arrays)
+        else:
+            deliver(matrix, arrays)
+        del matrix
 
 
 def describe(problem: BaseException) -> str:
@@ -178,33 +195,32 @@ def describe(problem: BaseException) -> str:
     return (summary[:800] + "\n" + "".join(traceback.format_tb(frames, -4))).strip()
 
 
-def work(request: tuple[int, ...]) -> None:
+def work() -> None:
+    reply(READY)
     try:
-        serve(*request)
+        serve(*receive(6))
     except BaseException as problem:
         text = describe(problem).encode(errors="replace")[:1800]
         reply(FAILED, len(text), text)
+    atexit._run_exitfuncs()  # ends the scorer's own workers
 
 
 def main() -> None:
     os.set_inheritable(CHANNEL.fileno(), False)
     os.set_inheritable(SHARED, False)
-    faulthandler.enable(all_threads=False)
+    gc.freeze()  # else each fork would copy every page that a collection visits
     while True:
-        request = receive(6)
         if os.fork() == 0:
-            work(request)
+            work()
             os._exit(0)
         status = os.wait()[1]
         # Ends as the fork did, which is how linkeval learns of it.
         if os.WIFSIGNALED(status):
-            faulthandler.disable()
             if os.WTERMSIG(status) != signal.SIGKILL:
                 signal.signal(os.WTERMSIG(status), signal.SIG_DFL)
             os.kill(os.getpid(), os.WTERMSIG(status))
         if status:
             sys.exit(os.WEXITSTATUS(status))
-        reply(ENDED)
 
 
 main()
