@@ -73,6 +73,11 @@ le_status le_child_new(const char *folder, le_child **result, le_error *error)
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, child->channel) != 0 ||
         pipe2(child->output, O_CLOEXEC) != 0 || fcntl(child->output[0], F_SETFL, O_NONBLOCK) != 0)
         return cannot_start(error);
+    /* Out of the way of the descriptors that a program is given. */
+    const int moved = fcntl(child->lifeline[0], F_DUPFD_CLOEXEC, LE_SHARED_FD + 1);
+    if (moved < 0) return cannot_start(error);
+    close(child->lifeline[0]);
+    child->lifeline[0] = moved;
     child->keeper = fork();
     if (child->keeper < 0) return cannot_start(error);
     if (child->keeper == 0) keep(child->lifeline[1], folder);
