@@ -75,7 +75,8 @@ static void check_reverses(const auditor *audit)
             g_string_append_printf(text, " The lead then passes from %s to %s.",
                                    name_of(audit, leader), name_of(audit, fair_leader));
         serious = overturned || loss > SERIOUS_LOSS * before;
-        if (serious) g_string_append(text, " `--reciprocal together` hides both arcs of a pair.");
+        if (serious)
+            g_string_append(text, " The option --reciprocal together hides both arcs of a pair.");
     }
     report(audit, (le_finding){"Reverse links", g_string_free(text, false), serious, false});
 }

@@ -75,7 +75,7 @@ const char *le_style_colour(guint style)
 {
     /* Okabe and Ito's palette for colour-blind readers, without its faint yellow. */
     static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
-                                          "#E69F00", "#222222", "#56B4E9"};
+                                          "#E69F00", "#56B4E9", "#222222"};
     return colours[style % G_N_ELEMENTS(colours)];
 }
 
@@ -167,21 +167,37 @@ le_scale le_scale_fit(const le_axis *axis, double least, double most, double tic
                       isnan(axis->high) ? ceil(most / step - 1e-9) * step : most, step};
 }
 
+static int tick_decimals(le_scale scale)
+{
+    return (int)fmax(0, -floor(log10(scale.step) + 1e-9));
+}
+
+static double tick_width(const le_axis *axis, le_scale scale)
+{
+    g_autofree char *widest = g_strdup_printf("%.*f", tick_decimals(scale), scale.high);
+    return axis->log ? le_text_points("10000") : le_text_points(widest) + (scale.low < 0 ? 3 : 0);
+}
+
+le_scale le_scale_across(const le_axis *axis, double least, double most, double length)
+{
+    for (int ticks = (int)fmin(10, length / 22);; ticks--) {
+        const le_scale scale = le_scale_fit(axis, least, most, MAX(ticks, 1));
+        const double steps = axis->log ? log(scale.high / scale.low) / log(scale.step)
+                                       : (scale.high - scale.low) / scale.step;
+        if (ticks <= 1 || length / steps >= tick_width(axis, scale) + 6) return scale;
+    }
+}
+
 double le_canvas_axis(le_canvas *canvas, char name, const le_axis *axis, le_scale scale)
 {
+    const bool plain = scale.low >= 1e-3 && scale.high < 1e5;
+    g_autofree char *format = axis->log ? g_strdup(plain ? "%g" : "10^{%L}")
+                                        : g_strdup_printf("%%.%df", tick_decimals(scale));
     if (axis->log) le_canvas_say(canvas, "set logscale %c", name);
-    le_canvas_say(canvas, "set %ctics offset %s", name, name == 'x' ? "0,0.35" : "0.5,0");
     le_canvas_say(canvas, "set %crange [%.12g:%.12g]", name, scale.low, scale.high);
-    if (axis->log) {
-        const bool plain = scale.low >= 1e-3 && scale.high < 1e5;
-        le_canvas_say(canvas, "set %ctics %g format '%s'", name, scale.step,
-                      plain ? "%g" : "10^{%L}");
-        return le_text_points("10000");
-    }
-    const int decimals = (int)fmax(0, -floor(log10(scale.step) + 1e-9));
-    le_canvas_say(canvas, "set %ctics %g format '%%.%df'", name, scale.step, decimals);
-    g_autofree char *widest = g_strdup_printf("%.*f", decimals, scale.high);
-    return le_text_points(widest) + (scale.low < 0 ? 3 : 0);
+    le_canvas_say(canvas, "set %ctics %g format '%s' offset %s", name, scale.step, format,
+                  name == 'x' ? "0,0.35" : "0.5,0");
+    return tick_width(axis, scale);
 }
 
 static void add_title(le_canvas *canvas)

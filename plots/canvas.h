@@ -42,6 +42,9 @@ typedef struct {
 
 le_scale le_scale_fit(const le_axis *axis, double least, double most, double ticks);
 
+/* The same for an axis that runs across the page, with as many ticks as its length has room for. */
+le_scale le_scale_across(const le_axis *axis, double least, double most, double length);
+
 /* Sets range and ticks of gnuplot's axis 'x' or 'y'. Returns the widest tick label's width. */
 double le_canvas_axis(le_canvas *canvas, char name, const le_axis *axis, le_scale scale);
 

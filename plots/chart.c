@@ -35,6 +35,12 @@ void le_chart_free(le_chart *chart)
     g_free(chart);
 }
 
+void le_chart_warn(le_chart *chart, const char *warning)
+{
+    g_autofree char *title = chart->title;
+    chart->title = g_strdup_printf("%s%s(%s)", title ? title : "", title ? " " : "", warning);
+}
+
 le_line *le_chart_line(le_chart *chart, const char *key, const char *label, guint style)
 {
     for (guint i = 0; i < chart->lines->len; i++)

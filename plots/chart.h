@@ -53,6 +53,9 @@ typedef struct {
 le_chart *le_chart_new(le_chart_kind kind, const char *name);
 void le_chart_free(le_chart *chart);
 
+/* Puts the words in the title, so that they stay with a figure that loses its caption. */
+void le_chart_warn(le_chart *chart, const char *warning);
+
 /* Finds the line, or adds it. */
 le_line *le_chart_line(le_chart *chart, const char *key, const char *label, guint style);
 

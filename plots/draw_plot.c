@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_MARKERS = 12, SPARSE_MARKERS = 7 };
+enum { MOST_MARKERS = 12, SPARSE_MARKERS = 7, JAGGED = 40 };
 static const double BAR_ROOM = 0.8; /* of the distance between categories */
 
 static const le_line *line_at(const le_chart *chart, guint index)
@@ -27,21 +27,24 @@ typedef struct {
     double least_x, most_x, least_y, most_y;
 } extent;
 
-/* The interval of a mean of very few runs is huge, and is cut off rather than shown whole. */
+/* A degree that few runs saw has a huge interval, which is cut off rather than shown whole. */
 static extent extent_of(const le_chart *chart)
 {
     extent all = {INFINITY, -INFINITY, INFINITY, -INFINITY};
     double lowest = INFINITY, highest = -INFINITY;
+    guint most_points = 0;
     for (guint i = 0; i < chart->lines->len; i++)
         for (guint j = 0; j < line_at(chart, i)->points->len; j++) {
             const le_point *const point = &g_array_index(line_at(chart, i)->points, le_point, j);
             if (!is_visible(chart, point)) continue;
+            most_points = MAX(most_points, j + 1);
             all = (extent){fmin(all.least_x, point->x), fmax(all.most_x, point->x),
                            fmin(all.least_y, point->y), fmax(all.most_y, point->y)};
             lowest = fmin(lowest, point->y - point->half_width);
             highest = fmax(highest, point->y + point->half_width);
         }
-    const double slack = chart->kind == LE_LINES ? (all.most_y - all.least_y) / 5 : INFINITY;
+    const double slack =
+        chart->x.whole && most_points > JAGGED ? (all.most_y - all.least_y) / 5 : INFINITY;
     if (!chart->smooth) {
         if (!chart->y.log)
             all.least_y = fmin(all.least_y, fmax(fmax(lowest, 0), all.least_y - slack));
@@ -85,16 +88,19 @@ static void plot_line(le_canvas *canvas, guint block, guint style, guint count)
 {
     const le_chart *const chart = canvas->chart;
     /* The thinner the line, the more of a jagged curve can be seen. */
-    const bool jagged = count > MOST_MARKERS * 5 && !chart->smooth && !chart->diagonal;
+    const bool jagged = count > JAGGED && !chart->smooth && !chart->diagonal;
     const guint every = count > MOST_MARKERS ? count / SPARSE_MARKERS : 1;
     const guint first = every > 1 ? (block * 2 + 1) * every / (2 * chart->lines->len) : 0;
     if (chart->smooth && count > 2) {
-        le_canvas_say(canvas,
-                      "set samples 200; set table $smooth%u separator tab; plot data index %u "
-                      "using 1:2 smooth bezier; unset table",
-                      block, block);
-        le_canvas_plot(canvas, "$smooth%u using 1:2 with linespoints linestyle %u pointinterval 33",
-                       block, style);
+        /* Before the axes, since a table's numbers would be rounded as their ticks are. */
+        g_autofree char *table =
+            g_strdup_printf("set samples 400; set table $smooth%u\n"
+                            "plot data index %u using 1:2 smooth bezier; unset table\n",
+                            block, block);
+        g_string_prepend(canvas->commands, table);
+        le_canvas_plot(canvas, "$smooth%u with lines linestyle %u", block, style);
+        le_canvas_plot(canvas, "$smooth%u every 60::%u with points linestyle %u", block,
+                       (block * 2 + 1) * 30 / chart->lines->len, style);
         return;
     }
     le_canvas_plot(canvas, "data index %u using 1:2 with lines linestyle %u%s", block, style,
@@ -141,8 +147,10 @@ static void plot_all(le_canvas *canvas, double floor)
         counts[i] = write_block(canvas, i, floor);
         if (counts[i] && has_bars(chart)) plot_bars(canvas, block, style, floor);
         if (counts[i] > 1 && chart->kind == LE_LINES && !chart->smooth)
-            le_canvas_plot(canvas, "data index %u using 1:3:4 with filledcurves linecolor rgb '%s'",
-                           block, le_style_colour(style));
+            le_canvas_plot(canvas,
+                           "data index %u using 1:3:4 with filledcurves linecolor rgb '%s' "
+                           "fillstyle transparent solid %.2g noborder",
+                           block, le_style_colour(style), fmin(0.15, 1.0 / chart->lines->len));
     }
     for (guint i = 0, block = 0; i<chart->lines->len; block += counts[i++]> 0) {
         const guint style = line_at(chart, i)->style + 1;
@@ -196,7 +204,7 @@ static void lay_out_lying(le_canvas *canvas, const extent *all)
     const le_chart *const chart = canvas->chart;
     const text_size names = set_categories(canvas, 'y', canvas->width * 0.45);
     const le_scale scale =
-        le_scale_fit(&chart->y, all->least_y, all->most_y, chart->full_width ? 10 : 5);
+        le_scale_across(&chart->y, all->least_y, all->most_y, canvas->width - names.width - 20);
     canvas->left = names.width + 8;
     canvas->right = le_canvas_axis(canvas, 'x', &chart->y, scale) / 2 + 3;
     le_canvas_say(canvas, "set grid xtics back linestyle 999");
@@ -222,8 +230,8 @@ static void lay_out_upright(le_canvas *canvas, const extent *all)
                          .lines;
     else
         canvas->right = 3 + le_canvas_axis(canvas, 'x', &chart->x,
-                                           le_scale_fit(&chart->x, all->least_x, all->most_x,
-                                                        chart->full_width ? 10 : 6)) /
+                                           le_scale_across(&chart->x, all->least_x, all->most_x,
+                                                           canvas->width - canvas->left - 10)) /
                                 2;
     le_canvas_say(canvas, "set grid ytics back linestyle 999");
     set_titles(canvas, chart->x.title, chart->y.title, tick_lines * LE_LINE_HEIGHT);

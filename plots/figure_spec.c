@@ -118,14 +118,22 @@ static bool only_y(le_quantity_kind kind)
     return kind >= LE_OF_NODES && kind < LE_OF_PARAMETER;
 }
 
-static le_status check_name(const le_figure_spec *spec, const char *axis, le_error *error)
+/* The axis is "x" or "y"; `swept` may be NULL. */
+static le_status check_name(const le_figure_spec *spec, const char *axis, const char *const *swept,
+                            le_error *error)
 {
-    g_auto(GStrv) valid = NULL;
+    g_auto(GStrv) valid = g_strdupv((char **)swept);
     for (le_metric_id id = 0; id < LE_METRIC_COUNT; id++)
         le_texts_add(&valid, le_metrics[id].name);
     for (le_quantity_kind kind = LE_OF_SECONDS; kind < LE_OF_PARAMETER; kind++)
-        if (kind < LE_OF_CUTOFF || only_y(kind)) le_texts_add(&valid, quantities[kind].name);
+        if (kind < LE_OF_CUTOFF || only_y(kind) == (*axis == 'y'))
+            le_texts_add(&valid, quantities[kind].name);
     return check_word(spec, axis, (const char *const *)valid, error);
+}
+
+le_status le_figure_check_x(const le_figure_spec *figure, const char *const *swept, le_error *error)
+{
+    return check_name(figure, "x", swept, error);
 }
 
 static le_status check_axes(const le_figure *figure, le_error *error)
@@ -169,7 +177,7 @@ le_status le_figure_parse(const le_figure_spec *spec, le_figure *figure, le_erro
                                                : LE_CRITICAL_DIFFERENCE,
         .series =
             series ? le_text_index((char *const *)le_dimension_names, series) : LE_BY_PREDICTOR};
-    LE_TRY(check_name(spec, "y", error));
+    LE_TRY(check_name(spec, "y", NULL, error));
     LE_TRY(parse_quantity(spec, "x", &figure->x, error));
     LE_TRY(parse_quantity(spec, "y", &figure->y, error));
     if (figure->kind == LE_CRITICAL_DIFFERENCE && *figure->y.name && figure->y.kind != LE_OF_METRIC)

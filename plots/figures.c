@@ -127,6 +127,7 @@ static void draw_ranks(const le_view *view, const le_figure *figure, GPtrArray *
     }
     g_ptr_array_sort(chart->lines, compare_ranks);
     find_cliques(chart, &ranking);
+    if (le_setting_leaks(first)) le_chart_warn(chart, "leaking split");
     g_autofree char *what = le_measure_title(first, measure);
     g_autofree char *protocol = le_protocol_phrase(first, true);
     chart->x = (le_axis){

@@ -9,6 +9,11 @@
 /* Checks a config's figure before any work starts; the message names the field's origin. */
 le_status le_figure_check(const le_figure_spec *figure, le_error *error);
 
+/* Refuses an x that is no metric, no quantity and none of the `swept` parameters (which end with
+ * NULL). */
+le_status le_figure_check_x(const le_figure_spec *figure, const char *const *swept,
+                            le_error *error);
+
 /* The closing table, the published values beside ours, and the audit in brief. Remarks go to
  * `messages`, which may be NULL. */
 void le_summary_print(const le_results *results, FILE *table, FILE *messages);

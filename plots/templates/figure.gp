@@ -7,11 +7,9 @@ data = name.'.dat'
 # The page, in points. Print it at this size, and its text is 8 points.
 {{page}}
 
-set datafile separator tab
 unset key
 set border 3 back linewidth 0.6
 set tics nomirror out scale 0.5,0.25
-set style fill transparent solid 0.15 noborder
 set style line 999 linetype 1 linecolor rgb '#dddddd' linewidth 0.4
 set style arrow 1 heads size screen 1.5/W,90 fixed linecolor rgb '#222222' linewidth 0.6
 {{commands}}
@@ -26,7 +24,7 @@ set pointsize 0.66
 replot
 
 # 300 dots per inch.
-set terminal pngcairo size W*300/72,H*300/72 font 'Helvetica,8' fontscale 300./96 linewidth 300./72 dashlength 4 background 'white'
+set terminal pngcairo size W*300/72,H*300/72 font 'Helvetica,8' fontscale 300./96 linewidth 300./72 dashlength 2.1 background 'white'
 set output name.'.png'
 set pointsize 1.75
 replot
