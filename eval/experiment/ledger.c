@@ -7,29 +7,36 @@
 
 #define REMEDY "; use another --out, or --force to replace all that the folder holds"
 
-static uint32_t last_run(const le_series *series)
-{
-    uint32_t run = series->runs->len;
-    while (run > 0 && !le_series_piece(series, run))
-        run--;
-    return run;
-}
-
 static bool has_statistics(const le_setting *setting)
 {
     return le_fields_get(&setting->facts, "components") != NULL;
 }
 
-/* What has no result binds nothing: a predictor that failed may come back mended. */
-static void drop_empty(le_results *results)
+/* What is empty binds nothing: a predictor that failed may come back mended. */
+static bool series_is_empty(const void *item)
 {
-    for (guint i = results->settings->len; i-- > 0;) {
-        le_setting *const setting = results->settings->pdata[i];
-        for (guint j = setting->series->len; j-- > 0;)
-            if (!last_run(setting->series->pdata[j])) g_ptr_array_remove_index(setting->series, j);
-        if (!setting->series->len && !has_statistics(setting) && !setting->drawing.node_count)
-            g_ptr_array_remove_index(results->settings, i);
-    }
+    const le_series *const series = item;
+    for (uint32_t run = 1; run <= series->runs->len; run++)
+        if (le_series_piece(series, run)) return false;
+    return true;
+}
+
+static bool setting_is_empty(const void *item)
+{
+    const le_setting *const setting = item;
+    return !le_setting_next(setting, &(le_place){0}) && !has_statistics(setting) &&
+           !setting->drawing.node_count;
+}
+
+/* Drops the empty items that are not wanted now. The others keep their order, so that neither a
+ * kill nor a failure changes it; but a command that names them all decides it. */
+static void tidy(GPtrArray *items, GPtrArray *wanted, bool (*is_empty)(const void *))
+{
+    for (guint i = items->len; i-- > 0;)
+        if (is_empty(items->pdata[i]) && !g_ptr_array_find(wanted, items->pdata[i], NULL))
+            g_ptr_array_remove_index(items, i);
+    for (guint i = 0; items->len == wanted->len && i < items->len; i++)
+        items->pdata[i] = wanted->pdata[i];
 }
 
 /* Another probe share is a further setting, not a change. */
@@ -48,37 +55,41 @@ static void list_differences(const le_fields *stored, const le_fields *wanted, G
     }
 }
 
-static le_status check_series(const le_study *study, const le_setting *setting, le_error *error)
+static le_status check_series(const le_study *study, const le_setting *setting, bool spares_empty,
+                              le_error *error)
 {
-    for (guint i = 0; i < setting->series->len; i++) {
-        const le_series *const series = setting->series->pdata[i];
-        const char *const stored = le_fields_get(&series->facts, "canonical") ?: "unknown";
-        for (guint j = 0; j < study->specs->len; j++) {
-            const le_spec *const spec = study->specs->pdata[j];
-            if (strcmp(spec->label, series->label) == 0 && !le_spec_continues(spec, stored))
-                return le_fail(error,
-                               "the stored results of '%s' come from other parameters, another "
-                               "scorer file or another version: it was %.500s, and is now %.500s; "
-                               "give it another label=" REMEDY,
-                               spec->label, stored, spec->canonical);
-        }
+    for (guint i = 0; i < study->specs->len; i++) {
+        const le_spec *const spec = study->specs->pdata[i];
+        const le_series *const series = le_setting_find(setting, spec->label);
+        if (!series || (spares_empty && series_is_empty(series))) continue;
+        const char *const stored = le_fields_get(&series->facts, "canonical");
+        if (!stored || !le_spec_continues(spec, stored))
+            return le_fail(error,
+                           "the stored results of '%s' come from other parameters, another "
+                           "scorer file or another version: it was %.500s, and is now %.500s; "
+                           "give it another label=" REMEDY,
+                           spec->label, stored ? stored : "not recorded", spec->canonical);
     }
     return LE_OK;
 }
 
-static le_status check_study(const le_study *study, const le_results *results, le_error *error)
+static le_status check_study(const le_study *study, le_results *results, bool spares_empty,
+                             le_error *error)
 {
     g_auto(le_fields) wanted = {0};
     le_method_describe(&study->method, study->dataset, 0, &wanted);
-    for (guint i = 0; i < results->settings->len; i++) {
+    for (guint i = results->settings->len; i-- > 0;) {
         const le_setting *const setting = results->settings->pdata[i];
         if (strcmp(setting->dataset, study->name) != 0) continue;
         g_autoptr(GString) differences = g_string_new(NULL);
         list_differences(&setting->protocol, &wanted, differences);
-        if (differences->len)
+        if (!differences->len)
+            LE_TRY(check_series(study, setting, spares_empty, error));
+        else if (spares_empty && setting_is_empty(setting))
+            g_ptr_array_remove_index(results->settings, i);
+        else
             return le_fail(error, "the stored results of '%s' differ: %.1500s" REMEDY, study->name,
                            differences->str);
-        LE_TRY(check_series(study, setting, error));
     }
     return LE_OK;
 }
@@ -150,6 +161,8 @@ static void describe_series(const le_spec *spec, const le_graph *graph, le_serie
     const bool ignores_values = graph->values == LE_VALUES_SIGN
                                     ? !predictor->is_signed
                                     : graph->values != LE_VALUES_IGNORE && !predictor->uses_values;
+    le_fields_clear(&series->facts);
+    le_fields_clear(&series->swept);
     le_fields_set(&series->facts, "canonical", spec->canonical, NULL);
     le_fields_set(&series->facts, "predictor", predictor->name, NULL);
     le_fields_set(&series->facts, "sweep-label", spec->sweep_label, NULL);
@@ -158,16 +171,21 @@ static void describe_series(const le_spec *spec, const le_graph *graph, le_serie
     le_fields_merge(&series->swept, &spec->swept);
 }
 
-static le_status enter_study(const le_study *study, le_results *results, le_error *error)
+static le_status enter_study(const le_study *study, le_results *results, GPtrArray *settings,
+                             le_error *error)
 {
     for (size_t probe = 0; probe < study->method.probes.count; probe++) {
         le_setting *const setting = le_ledger_setting(study, probe, results);
+        if (!g_ptr_array_find(settings, setting, NULL)) g_ptr_array_add(settings, setting);
         describe_dataset(study, setting);
         if (!setting->degree_count) LE_TRY(count_degrees(&study->dataset->graph, setting, error));
+        g_autoptr(GPtrArray) series = g_ptr_array_new();
         for (guint i = 0; i < study->specs->len; i++) {
             const le_spec *const spec = study->specs->pdata[i];
-            describe_series(spec, &study->dataset->graph, le_setting_series(setting, spec->label));
+            g_ptr_array_add(series, le_setting_series(setting, spec->label));
+            describe_series(spec, &study->dataset->graph, series->pdata[i]);
         }
+        tidy(setting->series, series, series_is_empty);
     }
     return LE_OK;
 }
@@ -222,43 +240,40 @@ static void describe_experiment(const le_agenda *agenda, le_results *results)
     }
 }
 
-le_status le_ledger_verify(const le_agenda *agenda, const le_results *results, le_error *error)
+le_status le_ledger_verify(const le_agenda *agenda, le_results *results, le_error *error)
 {
     for (guint i = 0; i < agenda->studies->len; i++)
-        LE_TRY(check_study(agenda->studies->pdata[i], results, error));
+        LE_TRY(check_study(agenda->studies->pdata[i], results, false, error));
     return LE_OK;
 }
 
 le_status le_ledger_enter(const le_agenda *agenda, le_results *results, le_error *error)
 {
-    drop_empty(results);
-    LE_TRY(le_ledger_verify(agenda, results, error));
-    for (guint i = 0; i < agenda->studies->len; i++)
-        LE_TRY(enter_study(agenda->studies->pdata[i], results, error));
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    for (guint i = 0; i < agenda->studies->len; i++) {
+        LE_TRY(check_study(agenda->studies->pdata[i], results, true, error));
+        LE_TRY(enter_study(agenda->studies->pdata[i], results, settings, error));
+    }
+    tidy(results->settings, settings, setting_is_empty);
     describe_experiment(agenda, results);
     return check_reference(agenda, results, error);
 }
 
-static le_status survey(const le_study *study, le_results *results, const le_observer *observer,
-                        le_error *error)
+le_status le_ledger_survey(const le_study *study, le_results *results, const le_observer *observer,
+                           bool *added, le_error *error)
 {
+    const le_fields *const options = &study->method.options;
     le_setting *const setting = le_ledger_setting(study, 0, results);
-    if (le_options_flag(&study->method.options, "stats") && !has_statistics(setting)) {
+    const bool lacks_statistics = le_options_flag(options, "stats") && !has_statistics(setting);
+    const bool lacks_drawing = le_options_flag(options, "drawing") && !setting->drawing.node_count;
+    *added = lacks_statistics || lacks_drawing;
+    if (lacks_statistics) {
         le_remark(observer, "%s: computing its statistics", study->name);
         LE_TRY(le_topology(study->dataset, le_topology_keys, &setting->facts, error));
     }
     for (size_t probe = 1; probe < study->method.probes.count; probe++)
         le_fields_merge(&le_ledger_setting(study, probe, results)->facts, &setting->facts);
-    if (!le_options_flag(&study->method.options, "drawing") || setting->drawing.node_count)
-        return LE_OK;
+    if (!lacks_drawing) return LE_OK;
     return le_graph_draw(&setting->pool, &study->dataset->graph, study->method.protocol.seed,
                          &setting->drawing, error);
-}
-
-le_status le_ledger_survey(const le_agenda *agenda, le_results *results,
-                           const le_observer *observer, le_error *error)
-{
-    for (guint i = 0; i < agenda->studies->len; i++)
-        LE_TRY(survey(agenda->studies->pdata[i], results, observer, error));
-    return LE_OK;
 }

@@ -16,14 +16,18 @@ static le_status open_results(const le_agenda *agenda, const char *folder, le_wo
                               le_error *error)
 {
     le_outcome *const outcome = workshop->outcome;
-    if (folder)
-        LE_TRY(le_store_open(folder, le_request_flag(agenda->request, "force"), &outcome->store,
-                             error));
+    const bool force = le_request_flag(agenda->request, "force");
+    if (folder) LE_TRY(le_store_open(folder, force, &outcome->store, error));
     outcome->results = folder ? le_store_results(outcome->store) : le_results_new();
     const le_status status = le_ledger_enter(agenda, outcome->results, error);
     if (status == LE_FAILED && folder) le_error_prefix(error, "%s: ", folder);
     LE_TRY(status);
-    LE_TRY(le_ledger_survey(agenda, outcome->results, workshop->observer, error));
+    for (guint i = 0; i < agenda->studies->len; i++) {
+        bool added = false;
+        LE_TRY(le_ledger_survey(agenda->studies->pdata[i], outcome->results, workshop->observer,
+                                &added, error));
+        if (added && folder && !force) LE_TRY(le_store_commit(outcome->store, error));
+    }
     if (!workshop->cluster) return LE_OK;
     le_remark(workshop->observer, "%u processes; the first has %d thread(s)",
               workshop->cluster->size, omp_get_max_threads());
