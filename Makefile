@@ -27,14 +27,12 @@ PAPERS := carullo carullo-strict friendtns friendtns-strict
 .PHONY: all demo test bench reproduce reproduce-sample docs clean
 all: $(PROGRAMS) library
 
-# Until every module has landed, a missing function crashes only when it is called.
-PENDING := -no-pie -Wl,--warn-unresolved-symbols
 $(BUILD)/linkeval: $(PROGRAM_OBJECTS) $(BUILD)/obj/bench/cluster/alone.o $(BUILD)/liblinkeval.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(PENDING)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/obj/bench/cluster/mpi.o: REQUIRED_CFLAGS += $(call flags_of,$(MPI_PACKAGE))
 $(BUILD)/linkeval-mpi: $(PROGRAM_OBJECTS) $(BUILD)/obj/bench/cluster/mpi.o $(BUILD)/liblinkeval.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell pkg-config --libs $(MPI_PACKAGE)) $(PENDING)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell pkg-config --libs $(MPI_PACKAGE))
 
 # With every internal function, for the programs and tests. make/library.mk builds the public ones.
 $(BUILD)/liblinkeval.a: $(LIBRARY_OBJECTS)

@@ -81,6 +81,7 @@ static void print_man_page(void)
         .closing =
             ".SH ENVIRONMENT\n"
             ".TP\n.B LINKEVAL_DATA\nFolders, colon-separated, that hold named datasets.\n"
+            ".TP\n.B LINKEVAL_MIRROR\nA base URL that fetch downloads from instead.\n"
             ".TP\n.B LINKEVAL_PYTHON\nThe interpreter of python: scorers.\n"
             ".SH \"EXIT STATUS\"\n"
             "0 done; 1 data was refused, or something failed; 2 bad or conflicting options.\n"

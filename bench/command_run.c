@@ -4,15 +4,33 @@
 #include "bench/console.h"
 #include "plots/report.h"
 
+/* From the texts, so that the sweeps of datasets that --dataset leaves out count too. */
+static GStrv swept_parameters(const le_request *request)
+{
+    g_autofree char *text = g_strjoin("\n", request->config->text->str, request->command, NULL);
+    g_autoptr(GRegex) sweep = g_regex_new("([\\w.-]+) *= *sweep:", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (g_regex_match(sweep, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
 static le_status open_request(const le_invocation *invocation, le_request *request, le_error *error)
 {
     le_fields_merge(&request->options, &invocation->options);
     request->predictors = invocation->predictors;
     request->command = invocation->command_line;
     LE_TRY(le_request_open(request, invocation->operands->pdata[0], error));
+    g_auto(GStrv) swept = swept_parameters(request);
     for (guint i = 0; i < request->config->figures->len; i++) {
         const le_section *const section = request->config->figures->pdata[i];
-        LE_TRY(le_figure_check(&(le_figure_spec){section->name, section->keys}, error));
+        const le_figure_spec figure = {section->name, section->keys};
+        LE_TRY(le_figure_check(&figure, error));
+        LE_TRY(le_figure_check_x(&figure, (const char *const *)swept, error));
     }
     return LE_OK;
 }

@@ -8,7 +8,7 @@ library: $(BUILD)/lib/liblinkeval.a $(BUILD)/lib/$(SONAME)
 # One object, so that the internal names can be made local.
 $(BUILD)/obj/public.o: $(LIBRARY_OBJECTS)
 	@echo 'LD $@'
-	@$(CC) -r -nostdlib -o $@ $^
+	@$(CC) -r -nostdlib -Wl,-d -o $@ $^
 	@$(OBJCOPY) --wildcard --keep-global-symbol='le_experiment_*' $@
 
 $(BUILD)/lib/liblinkeval.a: $(BUILD)/obj/public.o

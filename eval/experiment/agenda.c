@@ -1,6 +1,7 @@
 /* Making an agenda. What can be refused without reading a graph is refused first. */
 #include "eval/experiment/agenda.h"
 
+#include "core/generate/generate.h"
 #include "eval/experiment/roster.h"
 #include "eval/split.h"
 
@@ -24,11 +25,14 @@ static le_status resolve_method(const le_request *request, le_study *study, le_e
     return le_method_resolve(layers, study->dataset, &study->method, error);
 }
 
-static le_field graph_of(const le_config *config, const le_section *section)
+/* The caller frees it. */
+static char *graph_of(const le_config *config, const le_section *section, const char **origin)
 {
     const le_field *graph = le_fields_find(&section->keys, "graph");
     if (!graph) graph = le_fields_find(&config->experiment, "graph");
-    return graph && *graph->value ? *graph : (le_field){"graph", section->name, section->origin};
+    const bool is_given = graph && (*graph->value || !section->folder);
+    *origin = is_given ? graph->origin : section->origin;
+    return is_given ? g_strdup(graph->value) : le_config_graph(section->folder, section->name);
 }
 
 static le_status located(le_status status, const char *origin, le_error *error)
@@ -38,10 +42,10 @@ static le_status located(le_status status, const char *origin, le_error *error)
 }
 
 /* A section that is named for its graph stays so in a sweep; another gets the swept values. */
-static char *study_name(const le_section *section, const le_field *graph, const char *expanded,
+static char *study_name(const le_section *section, const char *graph, const char *expanded,
                         const le_fields *swept)
 {
-    if (strcmp(section->name, graph->value) == 0) return g_strdup(expanded);
+    if (strcmp(section->name, graph) == 0) return g_strdup(expanded);
     GString *const name = g_string_new(section->name);
     for (size_t i = 0; i < swept->count; i++)
         g_string_append_printf(name, "%c%s=%s", i ? ',' : ' ', swept->items[i].key,
@@ -61,29 +65,31 @@ static gboolean same_name(const void *a, const void *b)
 
 static le_status add_studies(le_agenda *agenda, const le_section *section, le_error *error)
 {
-    const le_field graph = graph_of(agenda->request->config, section);
+    const char *origin = NULL;
+    g_autofree char *graph = graph_of(agenda->request->config, section, &origin);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) swept = g_array_new(FALSE, TRUE, sizeof(le_fields));
     g_array_set_clear_func(swept, clear_fields);
-    if (g_str_has_prefix(graph.value, "synthetic:")) {
-        LE_TRY(located(le_sweep_expand(graph.value, texts, swept, error), graph.origin, error));
+    if (g_str_has_prefix(graph, LE_SYNTHETIC_PREFIX)) {
+        LE_TRY(located(le_sweep_expand(graph, texts, swept, error), origin, error));
     } else {
-        g_ptr_array_add(texts, g_strdup(graph.value));
+        g_ptr_array_add(texts, g_strdup(graph));
         g_array_set_size(swept, 1);
     }
     for (guint i = 0; i < texts->len; i++) {
         le_study *const study = g_new0(le_study, 1);
         study->section = section;
+        study->origin = origin;
         study->graph = g_strdup(texts->pdata[i]);
         le_fields_merge(&study->swept, &g_array_index(swept, le_fields, i));
-        study->name = study_name(section, &graph, study->graph, &study->swept);
+        study->name = study_name(section, graph, study->graph, &study->swept);
         study->specs = g_ptr_array_new();
         const bool is_taken =
             g_ptr_array_find_with_equal_func(agenda->studies, study, same_name, NULL);
         g_ptr_array_add(agenda->studies, study);
         if (is_taken)
-            return located(le_misuse(error, "two datasets are called '%s'", study->name),
-                           graph.origin, error);
+            return located(le_misuse(error, "two datasets are called '%s'", study->name), origin,
+                           error);
         LE_TRY(resolve_method(agenda->request, study, error));
     }
     return LE_OK;
@@ -127,6 +133,8 @@ static void tell_how_read(const le_study *study, const le_observer *observer)
     if (format) g_string_append_printf(text, " (%s)", format);
     le_remark(observer, "%s; %zu self-loops dropped, %zu repeats merged", text->str,
               dataset->self_loops, dataset->repeats);
+    const char *const note = le_fields_get(&dataset->facts, "note");
+    if (note) le_remark(observer, "%s: %s", study->name, note);
 }
 
 static le_status check_splits(const le_study *study, le_error *error)
@@ -162,7 +170,7 @@ static le_status load_studies(le_request *request, le_agenda *agenda, const le_o
         le_study *const study = agenda->studies->pdata[i];
         const le_status status =
             le_request_load(request, study->graph, &study->method.options, &study->dataset, error);
-        LE_TRY(located(status, graph_of(request->config, study->section).origin, error));
+        LE_TRY(located(status, study->origin, error));
         tell_how_read(study, observer);
         LE_TRY(resolve_method(request, study, error));
     }

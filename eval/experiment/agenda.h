@@ -11,6 +11,7 @@
 typedef struct {
     const le_section *section;
     char *name, *graph;
+    const char *origin;        /* of the graph's name, in a config; else NULL */
     le_fields swept;           /* the generator's parameters that came from sweep: */
     const le_dataset *dataset; /* the request's */
     le_method method;

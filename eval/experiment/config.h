@@ -37,6 +37,10 @@ le_status le_config_parse(const char *text, size_t size, const char *path, le_co
 /* Reads a config and its includes. The caller frees *config. */
 le_status le_config_read(const char *path, le_config **config, le_error *error);
 
+/* What a GRAPH in a config of that folder stands for. A file's path always has a '.' or a '/', so
+ * a bare name is a dataset's. The caller frees it. */
+char *le_config_graph(const char *folder, const char *value);
+
 /* A path that starts with this names a file that is embedded in the program. */
 #define LE_SHIPPED "shipped:"
 

@@ -3,6 +3,7 @@
  * sections, and joins continued lines, since inih takes any indented key for one. */
 #include "eval/experiment/config.h"
 
+#include "core/generate/generate.h"
 #include "core/text.h"
 #include "eval/experiment/options.h"
 
@@ -150,22 +151,28 @@ static char *next_entry(char *buffer, int size, void *context)
     return buffer;
 }
 
-static char *resolve_path(const parser *self, const char *value)
+static char *resolve_path(const char *folder, const char *value)
 {
-    if (g_path_is_absolute(value) || strcmp(self->folder, ".") == 0) return g_strdup(value);
-    return g_build_filename(self->folder, value, NULL);
+    if (g_path_is_absolute(value) || strcmp(folder, ".") == 0) return g_strdup(value);
+    return g_build_filename(folder, value, NULL);
 }
 
-/* A graph or an include may be a name instead of a path. */
+char *le_config_graph(const char *folder, const char *value)
+{
+    if (g_str_has_prefix(value, LE_SYNTHETIC_PREFIX)) return g_strdup(value);
+    if (strpbrk(value, "./")) return resolve_path(folder, value);
+    g_autofree char *path = g_build_filename(folder, value, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : g_strdup(value);
+}
+
 static char *resolve(const parser *self, const le_option *option, const char *value)
 {
-    const bool is_graph = strcmp(option->name, "graph") == 0;
-    if (!is_graph && !le_option_is_path(option)) return g_strdup(value);
-    g_autofree char *path = resolve_path(self, value);
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) return g_steal_pointer(&path);
-    if (is_graph && (g_str_has_prefix(value, "synthetic:") || !strpbrk(value, "./")))
-        return g_strdup(value);
-    char *const shipped = strcmp(option->name, "include") == 0 ? le_config_shipped(value) : NULL;
+    if (strcmp(option->name, "graph") == 0) return le_config_graph(self->folder, value);
+    if (!le_option_is_path(option)) return g_strdup(value);
+    g_autofree char *path = resolve_path(self->folder, value);
+    const bool may_be_shipped =
+        strcmp(option->name, "include") == 0 && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    char *const shipped = may_be_shipped ? le_config_shipped(value) : NULL;
     return shipped ? shipped : g_steal_pointer(&path);
 }
 

@@ -1,5 +1,7 @@
 #include "eval/experiment/request.h"
 
+#include "core/generate/generate.h"
+#include "core/input/manifest.h"
 #include "eval/experiment/options.h"
 
 #include <string.h>
@@ -35,6 +37,24 @@ static void add_graph(le_config *config, const le_field *graph)
     le_fields_set(&section->keys, "graph", graph->value, graph->origin);
 }
 
+static bool is_bare_name(const char *graph)
+{
+    return !strpbrk(graph, "./") && !g_str_has_prefix(graph, LE_SYNTHETIC_PREFIX) &&
+           strcmp(graph, "-") != 0;
+}
+
+static le_status unknown_source(const char *source, le_error *error)
+{
+    g_auto(GStrv) datasets = le_manifest_names();
+    g_auto(GStrv) configs = le_config_names();
+    g_autoptr(GStrvBuilder) both = g_strv_builder_new();
+    g_strv_builder_addv(both, (const char **)datasets);
+    g_strv_builder_addv(both, (const char **)configs);
+    g_auto(GStrv) names = g_strv_builder_end(both);
+    return le_fail(error, "there is no file, dataset or config '%.200s'; did you mean '%s'?",
+                   source, le_nearest_name(source, (const char *const *)names));
+}
+
 le_status le_request_open(le_request *request, const char *source, le_error *error)
 {
     g_autofree char *path = config_path(source);
@@ -42,6 +62,9 @@ le_status le_request_open(le_request *request, const char *source, le_error *err
     if (path) {
         LE_TRY(le_config_read(path, &config, error));
     } else {
+        if (is_bare_name(source) && !le_names_dataset(source) &&
+            !g_file_test(source, G_FILE_TEST_EXISTS))
+            return unknown_source(source, error);
         config = le_config_new();
         le_fields_set(&config->experiment, "graph", source, NULL);
     }
@@ -74,6 +97,19 @@ static void free_dataset(void *dataset)
     le_dataset_free(dataset);
 }
 
+/* A config means the same in every working folder, whatever files that holds. */
+static le_status load_named(const char *name, const le_read_options *reading, le_dataset **dataset,
+                            le_error *error)
+{
+    g_auto(le_fields) entry = {0};
+    if (le_manifest_entry(name, &entry))
+        return le_manifest_load(name, &entry, NULL, reading, dataset, error);
+    g_auto(GStrv) names = le_manifest_names();
+    return le_fail(error,
+                   "'%.200s' is no dataset, and no file beside the config; did you mean '%s'?",
+                   name, le_nearest_name(name, (const char *const *)names));
+}
+
 le_status le_request_load(le_request *request, const char *graph, const le_fields *options,
                           const le_dataset **dataset, le_error *error)
 {
@@ -91,7 +127,8 @@ le_status le_request_load(le_request *request, const char *graph, const le_field
         request->graphs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_dataset);
     le_dataset *loaded = g_hash_table_lookup(request->graphs, key->str);
     if (!loaded) {
-        LE_TRY(le_dataset_load(graph, &reading, &loaded, error));
+        const bool is_named = request->config->text->len && is_bare_name(graph);
+        LE_TRY((is_named ? load_named : le_dataset_load)(graph, &reading, &loaded, error));
         g_hash_table_insert(request->graphs, g_strdup(key->str), loaded);
     }
     *dataset = loaded;
