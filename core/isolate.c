@@ -33,14 +33,17 @@ static void do_task(void *context, int channel)
     (void)fclose(file);
 }
 
-le_status le_isolate(le_isolated_work work, void *context, double timeout, GByteArray *reply,
-                     le_error *error)
+void le_end_idle_threads(void)
 {
-    /* A fork has none of the runtime's idle threads, yet would wait for them. */
     const int threads = omp_get_max_threads();
     omp_pause_resource_all(omp_pause_soft);
     omp_set_num_threads(threads);
+}
 
+le_status le_isolate(le_isolated_work work, void *context, double timeout, GByteArray *reply,
+                     le_error *error)
+{
+    le_end_idle_threads(); /* a fork has none of them, yet would wait for them */
     g_autoptr(le_child) child = NULL;
     LE_TRY(le_child_new(NULL, &child, error));
     le_child_set_timeout(child, timeout);

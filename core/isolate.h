@@ -14,4 +14,7 @@ typedef le_status (*le_isolated_work)(void *context, GByteArray *reply, le_error
 le_status le_isolate(le_isolated_work work, void *context, double timeout, GByteArray *reply,
                      le_error *error);
 
+/* Ends OpenMP's waiting threads; the next parallel region starts new ones. */
+void le_end_idle_threads(void);
+
 #endif

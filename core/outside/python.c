@@ -1,6 +1,7 @@
 /* Python scorers; worker.py is the other end, and says how the two talk. The shared file holds
  * first the graph, then two slots: we rank the block in one while Python fills the other. */
 #include "core/child.h"
+#include "core/isolate.h"
 #include "core/outside/outside.h"
 #include "core/resource.h"
 
@@ -93,7 +94,11 @@ static le_status start(interpreter **result, le_error *error)
     const char *const chosen = g_getenv("LINKEVAL_PYTHON");
     const char *const argv[] = {chosen && *chosen ? chosen : "python3", "-uBc", boot,
                                 le_resource_text("core/outside/worker.py"), NULL};
-    if (le_child_spawn(python->child, argv, NULL, python->shared, error) == LE_OK) return LE_OK;
+    /* Else malloc returns each block's memory to the kernel, which zeroes it for the next. */
+    g_auto(GStrv) settings =
+        g_environ_setenv(g_get_environ(), "MALLOC_MMAP_THRESHOLD_", "33554432", FALSE);
+    settings = g_environ_setenv(settings, "MALLOC_TRIM_THRESHOLD_", "268435456", FALSE);
+    if (le_child_spawn(python->child, argv, settings, python->shared, error) == LE_OK) return LE_OK;
     g_strlcat(error->message, "; set LINKEVAL_PYTHON to a Python with SciPy",
               sizeof error->message);
     return LE_FAILED;
@@ -201,6 +206,7 @@ static le_status fit(le_model *model, le_error *error)
     model->block = rows * BLOCKS_PER_CALL;
     model->one_thread = true;
 
+    le_end_idle_threads(); /* they would spin on the cores that Python needs */
     LE_TRY(start(&state->python, error));
     le_child_set_timeout(state->python->child, le_spec_number(model->variants[0], "timeout"));
     LE_TRY(await_fork(state->python, error));
