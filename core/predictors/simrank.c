@@ -89,11 +89,13 @@ LE_INLINE void average_rows(const matrix *state, size_t first, double decay, dou
                 means[j * LANES + lane] = sums[lane * stride + j] * factors[lane];
 }
 
+/* Meanwhile fetches the same tile of `rows`. */
 LE_INLINE void average_columns(const matrix *state, size_t start, const double *restrict means,
-                               double tile[restrict LANES][TILE])
+                               const double *rows, double tile[restrict LANES][TILE])
 {
     double sums[TILE][LANES];
     for (size_t j = 0; j < TILE; j++) {
+        __builtin_prefetch(rows + j % LANES * state->stride + start + j / LANES * LANES, 1);
         double sum[LANES] = {0};
         for (size_t arc = state->in.begin[start + j]; arc < state->in.end[start + j]; arc++)
 #pragma omp simd
@@ -106,25 +108,34 @@ LE_INLINE void average_columns(const matrix *state, size_t start, const double *
             tile[lane][j] = sums[j][lane] * state->share[start + j];
 }
 
-/* Writes the next values of LANES rows over the previous ones. Returns whether any still moves. */
-LE_KERNEL static bool sweep_rows(const matrix *state, size_t first, step by, double *scratch)
+LE_INLINE bool differs(const double *plain, const double *now, double tolerance)
+{
+    int64_t any = 0;
+#pragma omp simd reduction(| : any)
+    for (size_t j = 0; j < TILE; j++)
+        any |= fabs(plain[j] - now[j]) > tolerance * fabs(plain[j]) + 1e-300;
+    return any;
+}
+
+/* Writes the next values of LANES rows over the previous ones. Returns whether any entry still
+ * moves, which it does not look into if `moving` says so already. */
+LE_KERNEL static bool sweep_rows(const matrix *state, size_t first, step by, bool moving,
+                                 double *scratch)
 {
     double *const means = scratch + LANES * state->stride;
     average_rows(state, first, by.decay, scratch, means);
-    int64_t moving = 0;
     for (size_t start = 0; start < state->size; start += TILE) {
         double tile[LANES][TILE];
-        average_columns(state, start, means, tile);
+        average_columns(state, start, means, state->previous + first * state->stride, tile);
         for (size_t lane = 0, a = first; lane < LANES; lane++, a++) {
-            if (a >= start && a < start + TILE) tile[lane][a - start] = 1;
-            const double *const now = state->scores + a * state->stride + start;
-            double *const next = state->previous + a * state->stride + start;
-#pragma omp simd reduction(| : moving)
-            for (size_t j = 0; j < TILE; j++) {
-                const double plain = tile[lane][j];
-                moving |= fabs(plain - now[j]) > by.tolerance * fabs(plain) + 1e-300;
-                next[j] = plain + (by.relaxation - 1) * (plain - next[j]);
-            }
+            double *const plain = tile[lane], *const next =
+                                                  state->previous + a * state->stride + start;
+            if (a >= start && a < start + TILE) plain[a - start] = 1;
+            moving =
+                moving || differs(plain, state->scores + a * state->stride + start, by.tolerance);
+#pragma omp simd
+            for (size_t j = 0; j < TILE; j++)
+                next[j] = plain[j] + (by.relaxation - 1) * (plain[j] - next[j]);
         }
     }
     return moving;
@@ -140,7 +151,7 @@ static le_status sweep(matrix *state, step by, bool *moving, le_error *error)
         failed = pool.failed;
 #pragma omp for schedule(dynamic, 4)
         for (size_t first = 0; first < state->size; first += LANES)
-            if (scratch) moved |= sweep_rows(state, first, by, scratch);
+            if (scratch) moved = sweep_rows(state, first, by, moved, scratch);
     }
     double *const next = state->previous;
     state->previous = state->scores;
