@@ -89,6 +89,17 @@ LE_KERNEL static size_t push(le_lanes *search)
     return count;
 }
 
+#define GATHER(bytes)                                                                              \
+    {                                                                                              \
+        typedef uint64_t part __attribute__((vector_size(bytes), may_alias));                      \
+        part parts[sizeof(bits) / (bytes)] = {{0}};                                                \
+        for (size_t arc = in.begin[v], end = in.end[v]; arc < end; arc++)                          \
+            for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                                       \
+                parts[i] |= ((const part *)&frontier[in.nodes[arc]])[i];                           \
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                                           \
+            ((part *)lanes)[i] = parts[i];                                                         \
+    }
+
 LE_KERNEL static size_t pull(le_lanes *search)
 {
     const le_adjacency in = search->graph->in;
@@ -98,12 +109,10 @@ LE_KERNEL static size_t pull(le_lanes *search)
     for (le_node v = 0; v < search->graph->node_count; v++) {
         const bits missing = live & ~search->seen[v];
         if (in.begin[v] == in.end[v] || !any(&missing)) continue;
-        bits lanes = {0};
-        for (size_t arc = in.begin[v], end = in.end[v]; arc < end; arc++)
-            lanes |= frontier[in.nodes[arc]];
-        search->next[v] = lanes;
+        bits *const lanes = &search->next[v];
+        LE_WITH_VECTOR_BYTES(GATHER);
         search->following[count++] = v;
-        const bits still_missing = missing & ~lanes;
+        const bits still_missing = missing & ~*lanes;
         arcs += any(&still_missing) ? le_arc_count(&in, v) : 0;
     }
     search->pulled_arcs = arcs;

@@ -46,7 +46,7 @@ static bool is_worth_factoring(const cs_dls *analysis, uint32_t size, double ent
     double steps = 0;
     for (size_t place = 0; place < size; place++)
         steps += neighbors_at(analysis, place) * neighbors_at(analysis, place);
-    const double sweeping = (solving.precise ? 30 : 6) * (entries + size);
+    const double sweeping = (solving.tolerance == 0 ? 30 : 6) * (entries + size);
     const double per_source = 2 * analysis->lnz + 8 * steps / (double)MAX(solving.source_count, 1);
     return per_source <= sweeping || steps < 1e6;
 }

@@ -4,19 +4,31 @@
 #define EACH_LANE _Pragma("omp simd") for (size_t lane = 0; lane < LANES; lane++)
 
 typedef struct {
-    REAL at[LANES];
+    _Alignas(64) REAL at[LANES];
 } NAMED(lanes);
 #define ROW NAMED(lanes)
 
+#define ADD_ROW(bytes)                                                                             \
+    {                                                                                              \
+        typedef REAL part __attribute__((vector_size(bytes), aligned(16), may_alias));             \
+        part parts[ROW_BYTES / (bytes)];                                                           \
+        _Pragma("GCC unroll 8") for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                   \
+            parts[i] = ((const part *)sum)[i];                                                     \
+        for (size_t entry = matrix->begin[row], end = matrix->begin[row + 1]; entry < end;         \
+             entry++) {                                                                            \
+            const REAL weight = matrix->WEIGHTS[entry];                                            \
+            const part *const value = (const part *)&values[matrix->columns[entry]];               \
+            _Pragma("GCC unroll 8") for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)               \
+                parts[i] += weight * value[i];                                                     \
+        }                                                                                          \
+        _Pragma("GCC unroll 8") for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                   \
+            ((part *)sum)[i] = parts[i];                                                           \
+    }
+
+/* Adds a row of the matrix, times the values, to the sum. */
 LE_INLINE void NAMED(add_row)(const le_matrix *matrix, uint32_t row, const ROW *values, ROW *sum)
 {
-    for (size_t entry = matrix->begin[row], end = matrix->begin[row + 1]; entry < end; entry++) {
-        const REAL weight = matrix->WEIGHTS[entry];
-        const ROW *const value = &values[matrix->columns[entry]];
-#pragma GCC unroll 32
-        for (size_t lane = 0; lane < LANES; lane++)
-            sum->at[lane] += weight * value->at[lane];
-    }
+    LE_WITH_VECTOR_BYTES(ADD_ROW);
 }
 
 /* Carries the sources through the eliminated rows, and notes what reaches the core. */
@@ -186,6 +198,7 @@ LE_KERNEL static void NAMED(shortlists)(le_solver *solver, size_t best, uint32_t
 static const kernel NAMED(kernel) = {LANES, NAMED(solve), NAMED(value), NAMED(keys),
                                      NAMED(shortlists)};
 
+#undef ADD_ROW
 #undef ROW
 #undef EACH_LANE
 #undef LANES

@@ -5,10 +5,8 @@
 
 #include <math.h>
 
-/* A sweep's largest relative change at which to stop. The loose one is far above the typical error,
- * since it is set by the slowest of all unknowns and sources. */
+/* A sweep's largest relative change at which to stop, if precise. */
 #define PRECISE_TOLERANCE 2e-14
-#define AVERAGE_TOLERANCE 0.05
 
 /* Where a sweep gains more than this, long walks only break the ties of short ones, by amounts that
  * floats would lose. */
@@ -75,9 +73,9 @@ le_status le_system_make(le_pool *pool, const le_matrix *walk, uint32_t size, le
     const double plain_rate = choose_relaxation(system, errors, &rate);
     le_pool_release(pool, errors);
     system->patience = 100 + (size_t)(150 / (1 - rate));
-    if (solving.precise) return LE_OK;
-    system->tolerance = AVERAGE_TOLERANCE * (1 - rate) * (plain_rate < FAST_CONVERGENCE ? 0.1 : 1);
-    if (plain_rate >= FAST_CONVERGENCE && system->tolerance > 1e-3 &&
+    if (solving.tolerance == 0) return LE_OK;
+    system->tolerance = solving.tolerance * (1 - rate) * (plain_rate < FAST_CONVERGENCE ? 0.1 : 1);
+    if (plain_rate >= FAST_CONVERGENCE && system->tolerance > 3e-5 &&
         narrow(pool, &system->lower, size))
         narrow(pool, &system->upper, size);
     return pool->failed ? le_out_of_memory(error) : LE_OK;

@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct {
     size_t source_count; /* about how many will be solved */
-    bool precise;        /* to the last digits, so that equal scores tie; else for averages */
+    /* The relative error of the worst unknown of the worst source, far above the typical one. With
+     * 0, all digits are found, so that equal scores tie. */
+    double tolerance;
 } le_solving;
 
 /* Rows are in the order of elimination. */

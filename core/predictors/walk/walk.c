@@ -10,9 +10,6 @@
 
 typedef enum { RWR, KATZ, SALSA, SIGNED_RWR } walk_kind;
 
-/* With fewer users, one tie that is broken by rounding could move a metric by 0.001. */
-enum { USERS_FOR_AVERAGES = 2000 };
-
 typedef struct {
     walk_kind kind;
     double damping; /* or katz's beta */
@@ -44,6 +41,16 @@ static le_matrix matrix_of(le_pool *pool, const le_model *model, bool backward)
     }
 }
 
+/* The fewer users a metric averages over, the more one swap of two near-equal scores moves it.
+ * Below 2,000, even a tie that rounding breaks could move it by 0.001. */
+static double tolerance_for(const le_training *training, walk_kind kind)
+{
+    /* signed-rwr subtracts, which leaves nothing of a loose solution. */
+    if (training->precise || kind == SIGNED_RWR || training->run_user_count < 2000) return 0;
+    const double crowd = (double)training->run_user_count / 30000;
+    return 0.05 * CLAMP(crowd * crowd, 0.01, 1);
+}
+
 static le_status prepare(le_model *model, bool backward, le_system *system, le_error *error)
 {
     const walk_kind kind = ((const walk *)model->state)->kind;
@@ -51,10 +58,7 @@ static le_status prepare(le_model *model, bool backward, le_system *system, le_e
     g_auto(le_pool) pool = {0};
     const le_matrix matrix = matrix_of(&pool, model, backward);
     if (pool.failed) return le_out_of_memory(error);
-    /* signed-rwr subtracts, which leaves nothing of a loose solution. */
-    const le_solving solving = {training->user_count,
-                                training->precise || kind == SIGNED_RWR ||
-                                    training->run_user_count < USERS_FOR_AVERAGES};
+    const le_solving solving = {training->user_count, tolerance_for(training, kind)};
     const uint32_t size = training->graph->node_count * (kind == RWR || kind == KATZ ? 1 : 2);
     LE_TRY(le_system_make(&model->pool, &matrix, size, solving, system, error));
     model->slack = MAX(model->slack, le_solver_slack(system));
