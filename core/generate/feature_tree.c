@@ -1,12 +1,20 @@
 /* A k-d tree with sixteen children to a branch, so that one pass of vector arithmetic scores a leaf
- * or bounds all children. Rounding is monotonic, and a bound adds its terms in the same order as a
- * product does, so no product exceeds the bound of its box. */
+ * or bounds all children.
+ *
+ * A box's far corner is a poor bound once the longest vectors are gone, so their length R counts too:
+ * for any m > 0, q.x <= m R^2 + sum over features of the largest (q - m x) x within the box. */
 #include "core/generate/feature_tree.h"
 
 #include "core/simd.h"
 
 #include <math.h>
 #include <string.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+/* Half would be best for a ball; the cube's sides favour less. It affects only the speed. */
+#define PULL 0.4F
 
 enum { FAN = 16, MAX_LEVELS = 8, FOUND_ROOM = 2 * LE_MATCHES + FAN };
 
@@ -18,6 +26,8 @@ typedef struct {
 struct le_feature_tree {
     int levels;
     side *low[MAX_LEVELS], *high[MAX_LEVELS]; /* level 0 has the points */
+    float *lengths[MAX_LEVELS]; /* the greatest in each box, squared */
+    float longest;
     le_node *nodes;
 };
 
@@ -75,6 +85,14 @@ static void arrange(point *points, size_t count)
     arrange(points + half, count - half);
 }
 
+static float squared_length(const le_features *features)
+{
+    float sum = 0;
+    for (int f = 0; f < LE_FEATURES; f++)
+        sum += features->value[f] * features->value[f];
+    return sum;
+}
+
 static side *new_sides(le_pool *pool, size_t lanes)
 {
     const size_t count = (lanes + FAN - 1) / FAN;
@@ -87,6 +105,8 @@ static side *new_sides(le_pool *pool, size_t lanes)
 
 static void enclose(const le_feature_tree *tree, int level, size_t box)
 {
+    for (size_t i = box * FAN; i < (box + 1) * FAN; i++)
+        tree->lengths[level][box] = MAX(tree->lengths[level][box], tree->lengths[level - 1][i]);
     for (int f = 0; f < LE_FEATURES; f++) {
         const float *const lows = tree->low[level - 1][box].feature[f];
         const float *const highs = tree->high[level - 1][box].feature[f];
@@ -107,21 +127,25 @@ le_status le_feature_tree_build(le_pool *pool, const le_features *features, cons
     point *const points = le_new(pool, point, count);
     le_node *const order = le_new(pool, le_node, count);
     side *const leaves = new_sides(pool, count);
+    float *const lengths = le_new(pool, float, count + FAN), longest = 0;
     if (pool->failed) return le_out_of_memory(error);
     for (size_t i = 0; i < count; i++)
         points[i] = (point){features[nodes[i]], nodes[i]};
     arrange(points, count);
     for (size_t i = 0; i < count; i++) {
         order[i] = points[i].node;
+        lengths[i] = squared_length(&points[i].features);
+        longest = MAX(longest, lengths[i]);
         for (int f = 0; f < LE_FEATURES; f++)
             leaves[i / FAN].feature[f][i % FAN] = points[i].features.value[f];
     }
     le_pool_release(pool, points);
-    *built = (le_feature_tree){1, {leaves}, {leaves}, order};
+    *built = (le_feature_tree){1, {leaves}, {leaves}, {lengths}, longest, order};
     for (; count > FAN; built->levels++) {
         count = (count + FAN - 1) / FAN;
         built->low[built->levels] = new_sides(pool, count);
         built->high[built->levels] = new_sides(pool, count);
+        built->lengths[built->levels] = le_new(pool, float, count + FAN);
         if (pool->failed) return le_out_of_memory(error);
         for (size_t box = 0; box < count; box++)
             enclose(built, built->levels, box);
@@ -133,6 +157,8 @@ le_status le_feature_tree_build(le_pool *pool, const le_features *features, cons
 typedef struct {
     const le_feature_tree *tree;
     le_features query;
+    float pull;       /* the bound's m */
+    le_features peak; /* q / 2m, where its terms are largest */
     const bool *open;
     le_match ceiling;
     float floor; /* no lesser product is among the best */
@@ -172,29 +198,55 @@ LE_KERNEL static void keep_best(search *state)
     if (count >= LE_MATCHES) state->floor = product_of(ranked[LE_MATCHES - 1]);
 }
 
-/* Returns the lanes that reach the floor, as bits. */
-LE_INLINE unsigned score(const search *state, const side *low, const side *high, float *sums)
+typedef float lanes __attribute__((vector_size(FAN * sizeof(float))));
+
+/* As bits. */
+LE_INLINE unsigned reaching_floor(const search *state, const float *sums)
 {
-    typedef float lanes __attribute__((vector_size(FAN * sizeof(float))));
-    lanes sum = {0};
-    for (int f = 0; f < LE_FEATURES; f++) {
-        const float weight = state->query.value[f];
-        sum += weight * *(const lanes *)(weight < 0 ? low : high)->feature[f];
-    }
-    memcpy(sums, &sum, sizeof sum);
     unsigned reaching = 0;
-#pragma omp simd reduction(| : reaching)
-    for (unsigned lane = 0; lane < FAN; lane++)
+#ifdef __SSE__
+    for (int lane = 0; lane < FAN; lane += 4)
+        reaching |= (unsigned)_mm_movemask_ps(_mm_cmpge_ps(_mm_loadu_ps(sums + lane), _mm_set1_ps(state->floor))) << lane;
+#else
+    for (int lane = 0; lane < FAN; lane++)
         reaching |= (unsigned)(sums[lane] >= state->floor) << lane;
+#endif
     return reaching;
+}
+
+LE_INLINE void multiply(const search *state, const side *points, float *products)
+{
+    lanes sum = {0};
+    for (int f = 0; f < LE_FEATURES; f++)
+        sum += state->query.value[f] * *(const lanes *)points->feature[f];
+    memcpy(products, &sum, sizeof sum);
+}
+
+LE_INLINE void bound(const search *state, int level, size_t box, float *bounds)
+{
+    const side *const low = &state->tree->low[level][box], *const high = &state->tree->high[level][box];
+    const float *const lengths = state->tree->lengths[level] + box * FAN;
+    const float margin = 1e-4F; /* far above any rounding error */
+#pragma omp simd simdlen(FAN)
+    for (int lane = 0; lane < FAN; lane++) {
+        float sum = state->pull * lengths[lane] + margin;
+#pragma GCC unroll 10
+        for (int f = 0; f < LE_FEATURES; f++) {
+            const float peak = state->peak.value[f], least = low->feature[f][lane], most = high->feature[f][lane];
+            const float raised = peak > least ? peak : least, x = raised < most ? raised : most;
+            sum += (state->query.value[f] - state->pull * x) * x;
+        }
+        bounds[lane] = sum;
+    }
 }
 
 LE_INLINE void visit_leaf(search *state, size_t leaf)
 {
     const side *const points = &state->tree->low[0][leaf];
     float products[FAN];
-    for (unsigned lanes = score(state, points, points, products); lanes; lanes &= lanes - 1) {
-        const size_t lane = (size_t)__builtin_ctz(lanes);
+    multiply(state, points, products);
+    for (unsigned left = reaching_floor(state, products); left; left &= left - 1) {
+        const size_t lane = (size_t)__builtin_ctz(left);
         const le_node node = state->tree->nodes[leaf * FAN + lane];
         const le_match match = state->found[state->count] = match_of(products[lane], node);
         state->count += state->open[node] & (match < state->ceiling);
@@ -209,12 +261,12 @@ LE_KERNEL static void visit(search *state, int level, size_t box)
         return;
     }
     float bounds[FAN];
-    const unsigned reaching =
-        score(state, &state->tree->low[level][box], &state->tree->high[level][box], bounds);
+    bound(state, level, box, bounds);
+    const unsigned reaching = reaching_floor(state, bounds);
     /* The most promising child goes first, to raise the floor early. */
     uint8_t order[FAN];
-    for (unsigned lanes = reaching; lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
+    for (unsigned left = reaching; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
         int rank = 0;
 #pragma omp simd reduction(+ : rank)
         for (int other = 0; other < FAN; other++)
@@ -233,7 +285,10 @@ LE_KERNEL static void visit(search *state, int level, size_t box)
 size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query, le_match ceiling,
                               const bool *open, le_match *matches)
 {
-    search state = {tree, *query, open, ceiling, -INFINITY, 0, {0}};
+    search state = {.tree = tree, .query = *query, .open = open, .ceiling = ceiling, .floor = -INFINITY};
+    state.pull = PULL * sqrtf((squared_length(query) + 1e-3F) / (tree->longest + 1e-3F));
+    for (int f = 0; f < LE_FEATURES; f++)
+        state.peak.value[f] = query->value[f] / (2 * state.pull);
     visit(&state, tree->levels - 1, 0);
     keep_best(&state);
     memcpy(matches, state.found, state.count * sizeof *matches);
