@@ -1,8 +1,9 @@
 /* A k-d tree with sixteen children to a branch, so that one pass of vector arithmetic scores a leaf
  * or bounds all children.
  *
- * A box's far corner is a poor bound once the longest vectors are gone, so their length R counts too:
- * for any m > 0, q.x <= m R^2 + sum over features of the largest (q - m x) x within the box. */
+ * A box's far corner is a poor bound once the longest vectors are gone, so their length R counts
+ * too: for any m > 0, q.x <= m R^2 + sum over features of the largest (q - m x) x within the box.
+ */
 #include "core/generate/feature_tree.h"
 
 #include "core/simd.h"
@@ -15,8 +16,10 @@
 
 /* Half would be best for a ball; the cube's sides favour less. It affects only the speed. */
 #define PULL 0.4F
+/* How strongly the tree prefers to part long vectors from short ones. */
+#define LENGTH_SCALE 4.0F
 
-enum { FAN = 16, MAX_LEVELS = 8, FOUND_ROOM = 2 * LE_MATCHES + FAN };
+enum { AXES = LE_FEATURES + 1, FAN = 16, MAX_LEVELS = 8, FOUND_ROOM = 2 * LE_MATCHES + FAN };
 
 /* The boxes of FAN siblings. A leaf's points are boxes with one side. Unused lanes are NaN. */
 typedef struct {
@@ -26,28 +29,28 @@ typedef struct {
 struct le_feature_tree {
     int levels;
     side *low[MAX_LEVELS], *high[MAX_LEVELS]; /* level 0 has the points */
-    float *lengths[MAX_LEVELS]; /* the greatest in each box, squared */
+    float *lengths[MAX_LEVELS];               /* the greatest in each box, squared */
     float longest;
     le_node *nodes;
 };
 
 typedef struct {
-    le_features features;
+    float axes[AXES]; /* the features, and then the scaled length */
     le_node node;
 } point;
 
-static int widest_feature(const point *points, size_t count)
+static int widest_axis(const point *points, size_t count)
 {
-    float sums[LE_FEATURES] = {0}, squares[LE_FEATURES] = {0};
+    float sums[AXES] = {0}, squares[AXES] = {0};
     const size_t step = 1 + count / 256;
     float taken = 0;
     for (size_t i = 0; i < count; i += step, taken++)
-        for (int f = 0; f < LE_FEATURES; f++) {
-            sums[f] += points[i].features.value[f];
-            squares[f] += points[i].features.value[f] * points[i].features.value[f];
+        for (int f = 0; f < AXES; f++) {
+            sums[f] += points[i].axes[f];
+            squares[f] += points[i].axes[f] * points[i].axes[f];
         }
     int widest = 0;
-    for (int f = 0; f < LE_FEATURES; f++) {
+    for (int f = 0; f < AXES; f++) {
         squares[f] -= sums[f] * sums[f] / taken;
         if (squares[f] > squares[widest]) widest = f;
     }
@@ -58,12 +61,12 @@ static int widest_feature(const point *points, size_t count)
 static void partition(point *points, ptrdiff_t count, ptrdiff_t place, int f)
 {
     for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        const float pivot = points[place].features.value[f];
+        const float pivot = points[place].axes[f];
         ptrdiff_t i = low, j = high;
         while (i <= j) {
-            while (points[i].features.value[f] < pivot)
+            while (points[i].axes[f] < pivot)
                 i++;
-            while (pivot < points[j].features.value[f])
+            while (pivot < points[j].axes[f])
                 j--;
             if (i > j) break;
             const point swapped = points[i];
@@ -80,7 +83,7 @@ static void arrange(point *points, size_t count)
 {
     if (count <= FAN) return;
     const size_t half = (size_t)1 << (g_bit_storage(count - 1) - 1);
-    partition(points, (ptrdiff_t)count, (ptrdiff_t)half, widest_feature(points, count));
+    partition(points, (ptrdiff_t)count, (ptrdiff_t)half, widest_axis(points, count));
     arrange(points, half);
     arrange(points + half, count - half);
 }
@@ -129,15 +132,18 @@ le_status le_feature_tree_build(le_pool *pool, const le_features *features, cons
     side *const leaves = new_sides(pool, count);
     float *const lengths = le_new(pool, float, count + FAN), longest = 0;
     if (pool->failed) return le_out_of_memory(error);
-    for (size_t i = 0; i < count; i++)
-        points[i] = (point){features[nodes[i]], nodes[i]};
+    for (size_t i = 0; i < count; i++) {
+        memcpy(points[i].axes, &features[nodes[i]], sizeof *features);
+        points[i].axes[LE_FEATURES] = LENGTH_SCALE * sqrtf(squared_length(&features[nodes[i]]));
+        points[i].node = nodes[i];
+    }
     arrange(points, count);
     for (size_t i = 0; i < count; i++) {
         order[i] = points[i].node;
-        lengths[i] = squared_length(&points[i].features);
+        lengths[i] = squared_length(&features[order[i]]);
         longest = MAX(longest, lengths[i]);
         for (int f = 0; f < LE_FEATURES; f++)
-            leaves[i / FAN].feature[f][i % FAN] = points[i].features.value[f];
+            leaves[i / FAN].feature[f][i % FAN] = points[i].axes[f];
     }
     le_pool_release(pool, points);
     *built = (le_feature_tree){1, {leaves}, {leaves}, {lengths}, longest, order};
@@ -206,7 +212,9 @@ LE_INLINE unsigned reaching_floor(const search *state, const float *sums)
     unsigned reaching = 0;
 #ifdef __SSE__
     for (int lane = 0; lane < FAN; lane += 4)
-        reaching |= (unsigned)_mm_movemask_ps(_mm_cmpge_ps(_mm_loadu_ps(sums + lane), _mm_set1_ps(state->floor))) << lane;
+        reaching |= (unsigned)_mm_movemask_ps(
+                        _mm_cmpge_ps(_mm_loadu_ps(sums + lane), _mm_set1_ps(state->floor)))
+                    << lane;
 #else
     for (int lane = 0; lane < FAN; lane++)
         reaching |= (unsigned)(sums[lane] >= state->floor) << lane;
@@ -224,7 +232,8 @@ LE_INLINE void multiply(const search *state, const side *points, float *products
 
 LE_INLINE void bound(const search *state, int level, size_t box, float *bounds)
 {
-    const side *const low = &state->tree->low[level][box], *const high = &state->tree->high[level][box];
+    const side *const low = &state->tree->low[level][box], *const high =
+                                                               &state->tree->high[level][box];
     const float *const lengths = state->tree->lengths[level] + box * FAN;
     const float margin = 1e-4F; /* far above any rounding error */
 #pragma omp simd simdlen(FAN)
@@ -232,7 +241,8 @@ LE_INLINE void bound(const search *state, int level, size_t box, float *bounds)
         float sum = state->pull * lengths[lane] + margin;
 #pragma GCC unroll 10
         for (int f = 0; f < LE_FEATURES; f++) {
-            const float peak = state->peak.value[f], least = low->feature[f][lane], most = high->feature[f][lane];
+            const float peak = state->peak.value[f], least = low->feature[f][lane],
+                        most = high->feature[f][lane];
             const float raised = peak > least ? peak : least, x = raised < most ? raised : most;
             sum += (state->query.value[f] - state->pull * x) * x;
         }
@@ -282,10 +292,11 @@ LE_KERNEL static void visit(search *state, int level, size_t box)
     }
 }
 
-size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query, le_match ceiling,
-                              const bool *open, le_match *matches)
+size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query,
+                              le_match ceiling, const bool *open, le_match *matches)
 {
-    search state = {.tree = tree, .query = *query, .open = open, .ceiling = ceiling, .floor = -INFINITY};
+    search state = {
+        .tree = tree, .query = *query, .open = open, .ceiling = ceiling, .floor = -INFINITY};
     state.pull = PULL * sqrtf((squared_length(query) + 1e-3F) / (tree->longest + 1e-3F));
     for (int f = 0; f < LE_FEATURES; f++)
         state.peak.value[f] = query->value[f] / (2 * state.pull);

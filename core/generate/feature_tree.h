@@ -26,7 +26,7 @@ static inline le_node le_matched_node(le_match match)
 
 /* The best LE_MATCHES matches below `ceiling` among the nodes that are `open`, best first, or as
  * many as there are. Returns their number. */
-size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query, le_match ceiling,
-                              const bool *open, le_match *matches);
+size_t le_feature_tree_search(const le_feature_tree *tree, const le_features *query,
+                              le_match ceiling, const bool *open, le_match *matches);
 
 #endif

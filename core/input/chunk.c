@@ -119,7 +119,8 @@ static le_status check_odd_width(const parser *state, le_error *error)
     bool fine = MAX(line->count, layout->width) <= USUAL_COLUMNS &&
                 (!layout->header_at || line->count < layout->width);
     for (size_t i = names; fine && i < line->count; i++)
-        fine = le_cell_is_number(line->cells[i]);
+        fine = le_cell_is_number(line->cells[i]) ||
+               (i >= layout->columns[LE_TIME] && g_ascii_isdigit(line->cells[i].text[0]));
     if (fine && (line->count > layout->width || !layout->text_after_names)) return LE_OK;
     return le_fail(error,
                    "the row has %zu columns, but the first has %zu; quote names that hold the "
