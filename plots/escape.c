@@ -169,6 +169,9 @@ void le_escape_latex(GString *out, const char *text)
                                    (int)(g_utf8_next_char(at) - at), at, c);
         else
             g_string_append_unichar(out, c);
+        /* A long spec has no spaces to break at. */
+        if ((c == ',' || c == ':') && g_ascii_isalpha(at[1]))
+            g_string_append(out, "\\allowbreak{}");
     }
 }
 

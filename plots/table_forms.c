@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* In characters. LaTeX's is the text width of the article class, in \small. */
-enum { TERMINAL_ROOM = 104, LATEX_ROOM = 76, LATEX_WIDEST = 30, LATEX_FLOAT_ROWS = 40 };
+/* In characters. LaTeX's is the text width of the article class, in \footnotesize. */
+enum { TERMINAL_ROOM = 104, LATEX_ROOM = 84, LATEX_WIDEST = 22, LATEX_FLOAT_ROWS = 46 };
 
 static bool in_block(const le_table *table, guint column, guint first)
 {
@@ -120,22 +120,36 @@ static void latex_layout(const le_table *table, guint first, guint end, GString 
     for (guint column = 0; column < end; column++) {
         if (!in_block(table, column, first)) continue;
         if (le_table_width(table, column) > LATEX_WIDEST)
-            g_string_append_printf(out, "p{%dex}", LATEX_WIDEST);
+            g_string_append_printf(out, "p{%dem}", LATEX_WIDEST / 2);
         else
             g_string_append_c(out, le_table_kind(table, column) == LE_TEXT_COLUMN ? 'l' : 'r');
     }
     g_string_append(out, "}\n");
 }
 
+/* Whether the row differs from the one above in a key other than the last. */
+static bool starts_section(const le_table *table, guint row)
+{
+    for (guint column = 0; row > 0 && column + 1 < table->key_columns; column++)
+        if (!g_str_equal(le_table_at(table, row, column)->text,
+                         le_table_at(table, row - 1, column)->text))
+            return true;
+    return false;
+}
+
 static void latex_rows(const le_table *table, guint first, guint end, bool breaks, GString *out)
 {
+    g_autofree bool *wraps = g_new0(bool, end);
+    for (guint column = 0; column < end; column++)
+        wraps[column] = le_table_width(table, column) > LATEX_WIDEST;
     g_string_append(out, "\\toprule\n");
     for (guint line = 0; line <= le_table_rows(table); line++) {
+        if (line > 0 && starts_section(table, line - 1)) g_string_append(out, "\\addlinespace\n");
         for (guint column = 0; column < end; column++) {
             if (!in_block(table, column, first)) continue;
             const le_table_cell head = {.text = table->heads->pdata[column], .mark = ""};
             if (column) g_string_append(out, " & ");
-            if (line == 0 && column == 0) g_string_append(out, "{}"); /* ends \toprule's options */
+            if (wraps[column]) g_string_append(out, "\\rightskip=0pt plus 9em\\relax ");
             latex_cell(line ? le_table_at(table, line - 1, column) : &head, out);
         }
         g_string_append(out, line ? " \\\\\n" : " \\\\\n\\midrule\n");
@@ -152,16 +166,19 @@ void le_table_latex(const le_table *table, GString *out)
     const bool breaks = blocks * (le_table_rows(table) + 2) > LATEX_FLOAT_ROWS;
     const char *const kind = breaks ? "longtable" : "tabular";
 
-    g_autoptr(GString) body =
-        g_string_new(breaks ? "{\\small\n" : "\\begin{table}[htbp]\n\\centering\n");
+    g_autoptr(GString) body = g_string_new(breaks ? "{\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
+                                                  : "\\begin{table}[htbp]\n\\centering\n");
     /* As a float's caption would, but a long table may then run over pages without one. */
     if (breaks) g_string_append(body, "\\expandafter\\def\\csname @captype\\endcsname{table}\n");
     g_string_append(body, "\\caption{");
     le_escape_latex(body, table->caption);
-    g_string_append_printf(body, "}\n\\label{tab:%s}\n\\small\n", table->name);
+    g_string_append_printf(
+        body, "}\n\\label{tab:%s}\n\\footnotesize\\setlength{\\tabcolsep}{4pt}\n", table->name);
     for (guint first = table->key_columns, end = 0; first < table->heads->len; first = end) {
         end = le_table_block(table, first, LATEX_ROOM, LATEX_WIDEST);
-        g_string_append_printf(body, "%s\\begin{%s}", breaks ? "" : "\\par\\smallskip\n", kind);
+        g_string_append_printf(
+            body, "%s\\begin{%s}",
+            breaks ? "" : "\\par\\footnotesize\\setlength{\\tabcolsep}{4pt}skip\n", kind);
         latex_layout(table, first, end, body);
         latex_rows(table, first, end, breaks, body);
         g_string_append_printf(body, "\\end{%s}\n", kind);
@@ -187,7 +204,10 @@ void le_table_html(const le_table *table, GString *out)
     g_string_append(out, "</tr></thead>\n<tbody>\n");
     for (guint i = 0; i < table->cells->len; i++) {
         const le_table_cell *const cell = &g_array_index(table->cells, le_table_cell, i);
-        g_string_append_printf(out, "%s<td%s>%s", i % columns ? "" : "<tr>",
+        g_string_append_printf(out, "%s<td%s>%s",
+                               i % columns                          ? ""
+                               : starts_section(table, i / columns) ? "<tr class=\"next\">"
+                                                                    : "<tr>",
                                le_table_kind(table, i % columns) == LE_TEXT_COLUMN ? " class=\"t\""
                                                                                    : "",
                                cell->bold ? "<b>" : "");

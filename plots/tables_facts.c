@@ -41,12 +41,12 @@ le_table *le_audit_table(const le_view *view, const le_setting *setting)
     }
     g_autofree char *title = le_dataset_title(setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
-    return le_caption(
-        view, table,
-        g_strdup_printf("Audit of %s: %s. The share of places that ties decide%s.", title, protocol,
-                        directed ? ", and precision over all users, before and after hits whose "
-                                   "reverse is in training count as misses"
-                                 : ""));
+    return le_caption(view, table,
+                      g_strdup_printf("Audit of %s: %s. The share of places that ties decide%s.",
+                                      title, protocol,
+                                      directed ? ", and precision over all users, before and after "
+                                                 "hits whose reverse is in training count as misses"
+                                               : ""));
 }
 
 static double fact_number(const le_setting *setting, const char *key)
@@ -99,6 +99,7 @@ le_table *le_timings_table(const le_view *view)
 {
     le_table *const table = le_table_new("timings", 2);
     table->detailed = view->results->settings->len > 1;
+    bool whole_rows = false;
     add_columns(table, LE_TEXT_COLUMN, (const char *[]){"Dataset", "Predictor", NULL});
     add_columns(table, LE_NUMBER_COLUMN, (const char *[]){"Seconds/run", "ms/user", NULL});
     for (guint i = 0; i < view->results->settings->len; i++) {
@@ -106,17 +107,21 @@ le_table *le_timings_table(const le_view *view)
         g_autoptr(GPtrArray) shown = le_view_series(view, setting);
         for (guint j = 0; j < shown->len && le_view_is_main(view, setting); j++) {
             const le_series *const series = shown->pdata[j];
+            whole_rows |= g_ascii_strtod(le_fact(&setting->protocol, "time-rows"), NULL) > 0;
             add_setting(table, view, setting);
             le_table_text(table, le_view_name(view, series->label));
             le_table_number(table, le_series_seconds(series, false).mean, "%.3g");
             le_table_number(table, 1000 * le_series_seconds(series, true).mean, "%.3g");
         }
     }
-    return le_caption(view, table,
-                      g_strdup_printf("Mean time to fit, score and measure one run (threads: %s), "
-                                      "and one thread's time per user. A pass that predictors "
-                                      "share is divided evenly.",
-                                      le_fact(&view->results->about, "threads")));
+    return le_caption(
+        view, table,
+        g_strdup_printf(
+            "Mean time to fit, score and measure one run (threads: %s), with a pass that "
+            "predictors share divided evenly; and one thread's time per user%s.",
+            le_fact(&view->results->about, "threads"),
+            whole_rows ? ", which under --time-rows is that of one predictor alone, for all nodes"
+                       : ""));
 }
 
 le_table *le_predictors_table(const le_view *view)
@@ -211,10 +216,9 @@ le_table *le_published_table(const le_view *view)
     const char *const source = le_fact(&view->results->about, "published-source");
     return le_caption(
         view, table,
-        g_strdup_printf("Published and measured values%s%s; the difference is measured "
-                        "− published.%s%s",
-                        place ? " on " : "", place ? place : "", *source ? " Source: " : "",
-                        source));
+        g_strdup_printf(
+            "Published and measured values%s%s; the difference is measured − published.%s%s",
+            place ? " on " : "", place ? place : "", *source ? " Source: " : "", source));
 }
 
 le_table *le_errors_table(const le_view *view)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stores import write_store
+from store_writer import write_store
 
 
 def close(expected):
