@@ -170,8 +170,7 @@ void le_escape_latex(GString *out, const char *text)
         else
             g_string_append_unichar(out, c);
         /* A long spec has no spaces to break at. */
-        if ((c == ',' || c == ':') && g_ascii_isalpha(at[1]))
-            g_string_append(out, "\\allowbreak{}");
+        if (strchr(",:/_", *at) && g_ascii_isalpha(at[1])) g_string_append(out, "\\allowbreak{}");
     }
 }
 
