@@ -79,7 +79,8 @@ def cached(linkeval):
 
 
 @pytest.mark.parametrize("replies, message", [
-    ([(404, b"", 0)], "404"), ([(503, b"", 0), (200, b"1 2", 5), (200, b"1 2\n", 0)], "fingerprint")])
+    ([(404, b"", 0)], "404"),
+    ([(503, b"", 0), (200, b"1 2", 5), (200, b"1 2\n", 0)], "fingerprint")])
 def test_failed_fetch_leaves_nothing(linkeval, mirror, replies, message):
     mirror.replies = list(replies)
     assert message in linkeval("fetch", "facebook", status=1).stderr

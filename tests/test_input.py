@@ -147,6 +147,8 @@ def test_values_and_columns(linkeval):
     expected = {("a", "b"): 0.5, ("b", "c"): 1.234}
     weight = ["--directed", "--values", "weight"]
     assert read(linkeval, "Weight;To;From\n0,5;b;a\n1,234;c;b\n", *weight) == expected
+    assert read(linkeval, "a;b;1.234,5\nb;c;1,234,567.5\n", *weight) == {
+        ("a", "b"): 1234.5, ("b", "c"): 1234567.5}
     assert read(linkeval, "x b .5 a\ny c 1234e-3 b\n", *weight,
                 "--columns=-,target,value,source") == expected
 
@@ -169,6 +171,8 @@ def test_the_latest_link_is_hidden(linkeval, times):
     ("a b\nNew York Rome\n", "", "line 2: the row has 3 columns"),
     ("1 2\n2 3 4 5 6\n", "", "line 2: the row has 5 columns"),
     ('a b\n"c d\n', "", "line 2: a quote is not closed"),
+    ("a,b\n#N/A,c\n", "", "line 2: the row begins with the spreadsheet error"),
+    ("target,weight\na,1\nb,2\nc,3\n", "", "where a node's column should be"),
     ("a #b\n#b c\n", "", "line 2: this may be a comment"),
     ("1 2\nsource target\n2 3\n", "", "line 2 looks like a header"),
     ("1 2\n".encode("utf-16"), "", "--encoding"), (b"a \xff\n", "--encoding utf-8", "--encoding"),

@@ -15,7 +15,7 @@
 #endif
 
 /* Half would be best for a ball; the cube's sides favour less. It affects only the speed. */
-#define PULL 0.4F
+#define PULL 0.28F
 /* How strongly the tree prefers to part long vectors from short ones. */
 #define LENGTH_SCALE 4.0F
 

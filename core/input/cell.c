@@ -6,6 +6,19 @@
 
 enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 400, LONGEST_DATE = 64, DATE = 10, MINUTES = 16 };
 
+/* With both marks, as in 1,234.5 and 1.234,5, the first can only group thousands. */
+static bool remove_grouping(char *text)
+{
+    if (!g_regex_match_simple("^-?\\d{1,3}([.,])\\d{3}(\\1\\d{3})*[.,]\\d+$", text, G_REGEX_RAW, 0))
+        return false;
+    const char mark = *strpbrk(text, ".,");
+    char *kept = text;
+    for (; *text; text++)
+        if (*text != mark) *kept++ = *text;
+    *kept = '\0';
+    return true;
+}
+
 /* Any other spelling: an exponent, many digits, a typographic minus. */
 static bool parse_long_number(le_span cell, double *number, unsigned *spelling)
 {
@@ -15,11 +28,12 @@ static bool parse_long_number(le_span cell, double *number, unsigned *spelling)
     memcpy(text, cell.text, cell.length);
     text[cell.length] = '\0';
     if (g_str_has_prefix(text, minus)) *(text += strlen(minus) - 1) = '-';
+    if (strchr(text, ',') && strchr(text, '.') && !remove_grouping(text)) return false;
     char *const comma = strchr(text, ',');
     if (comma) *comma = '.';
     *spelling = comma ? LE_DECIMAL_COMMA : 0;
     *number = g_ascii_strtod(text, &end);
-    return end == buffer + cell.length && !strpbrk(text, "xX");
+    return end != text && *end == '\0' && !strpbrk(text, "xX");
 }
 
 bool le_cell_number(le_span cell, double *number, unsigned *spelling)

@@ -65,8 +65,11 @@ static le_status read_value(parser *state, double *value, le_error *error)
     const le_table *const table = state->table;
     const le_span cell = cell_of(state, LE_VALUE);
     const char *const what = table->scores ? "score" : "value";
+    if (state->layout->columns[LE_VALUE] == LE_NO_COLUMN)
+        return le_fail(error, "neither the header nor --columns names a column of %ss", what);
     if (cell.length == 0)
-        return le_fail(error, "the row has no %s; --columns says which column holds it", what);
+        return le_fail(error, "the row has no %s in column %zu", what,
+                       state->layout->columns[LE_VALUE] + 1);
     unsigned spelling = 0;
     if (!le_cell_number(cell, value, &spelling) || isnan(*value))
         return le_fail(error, "the %s of the pair %.*s %.*s is '%.*s', not a number", what,
@@ -211,6 +214,16 @@ LE_INLINE le_status add_row(parser *state, le_error *error)
     return state->waiting == LE_NAME_BATCH ? number_names(state, error) : LE_OK;
 }
 
+static le_status check_comment(parser *state, const char *text, le_error *error)
+{
+    static const char *const faults[] = {"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        if (strncmp(text, faults[i], strlen(faults[i])) == 0)
+            return le_fail(error, "the row begins with the spreadsheet error %s", faults[i]);
+    note(state, LE_SEEN_MARKED_COMMENT);
+    return LE_OK;
+}
+
 LE_INLINE le_status parse_lines(parser *state, char *text, const char *end, char separator,
                                 le_error *error)
 {
@@ -222,7 +235,7 @@ LE_INLINE le_status parse_lines(parser *state, char *text, const char *end, char
         if (state->line.count > 0)
             LE_TRY(add_row(state, error));
         else if (le_comment_may_be_row(start, separator))
-            note(state, LE_SEEN_MARKED_COMMENT);
+            LE_TRY(check_comment(state, start, error));
     }
     return LE_OK;
 }

@@ -113,22 +113,30 @@ static bool is_other_header(const evidence *seen, size_t line)
     bool numbered = false;
     le_header_columns(seen->sample.lines[line].cells, named, &numbered);
     const size_t third = MAX(source, target) + 1;
-    return named[LE_VALUE] == third || named[LE_TIME] == third ||
+    return (named[LE_VALUE] != LE_NO_COLUMN && has_numbers_from(seen, line + 1, named[LE_VALUE])) ||
+           named[LE_VALUE] == third || named[LE_TIME] == third ||
            (is_text(seen, line, third) && seen->sample.separator != LE_BLANKS &&
             has_numbers_from(seen, line + 1, third));
 }
 
 /* A header's words pick the columns. Where they name none, the usual place holds. */
-static void take_columns(const evidence *seen, size_t line, le_layout *layout)
+static le_status take_columns(const evidence *seen, size_t line, le_layout *layout, le_error *error)
 {
     size_t named[LE_ROLES];
     bool numbered = false;
     if (!le_header_columns(seen->sample.lines[line].cells, named, &numbered))
         memcpy(named, seen->columns, 2 * sizeof *named);
+    for (le_role role = LE_VALUE; role < LE_ROLES; role++)
+        if (named[role] == named[LE_SOURCE] || named[role] == named[LE_TARGET])
+            return le_fail(error,
+                           "line %zu: the header has '%.100s' where a node's column should be; "
+                           "call two columns source and target, or pick them with --columns",
+                           seen->sample.lines[line].number, cell(seen, line, named[role]));
     const size_t next = MAX(named[LE_SOURCE], named[LE_TARGET]) + 1;
     if (named[LE_VALUE] == LE_NO_COLUMN && named[LE_TIME] != next) named[LE_VALUE] = next;
     if (named[LE_TIME] == LE_NO_COLUMN && named[LE_VALUE] == next) named[LE_TIME] = next + 1;
     memcpy(layout->columns, named, sizeof named);
+    return LE_OK;
 }
 
 /* The header's line, or the sample's size. */
@@ -208,7 +216,7 @@ le_status le_layout_find(le_stream *stream, const char *columns, bool optional,
     layout->width = is_title ? below : line->count;
     if (!is_title) {
         layout->header_at = line->number;
-        if (!columns) take_columns(&seen, header, layout);
+        if (!columns) LE_TRY(take_columns(&seen, header, layout, error));
         /* A date and its time of day fill two cells under one word. */
         if (layout->separator == LE_BLANKS) layout->width = MAX(layout->width, below);
         for (le_role role = LE_SOURCE; role <= LE_TARGET; role++)
