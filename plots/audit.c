@@ -205,8 +205,9 @@ static size_t undefined_runs(const le_series *series, uint32_t group, le_metric_
 
 static void check_undefined(const auditor *audit)
 {
-    if (audit->shown->len == 0) return;
-    const le_series *const series = audit->shown->pdata[0];
+    le_place first = {0};
+    if (!le_setting_next(audit->setting, &first)) return;
+    const le_series *const series = first.series;
     const size_t runs = le_series_run_count(series);
     g_auto(GStrv) asked = g_strsplit(le_fact(&audit->setting->protocol, "metrics"), ",", -1);
     g_autoptr(GString) list = g_string_new(NULL);

@@ -5,6 +5,9 @@
 #include "plots/chart.h"
 #include "plots/view.h"
 
+/* Marks an x as a swept parameter, for those whose name also means something else: `degree`. */
+#define LE_SWEEP_PREFIX "sweep:"
+
 /* What an axis shows. */
 typedef enum {
     LE_OF_METRIC,

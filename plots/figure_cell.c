@@ -28,10 +28,11 @@ char *le_cell_name(const le_plotter *plot, const le_plot_cell *at, le_dimension 
     case LE_BY_GROUP:
         return at->group ? g_strconcat("out-degree ", at->setting->groups[at->group], NULL)
                          : g_strdup("all users");
-    case LE_BY_DATASET:
-        return le_swept_along(plot, dimension)
-                   ? family_name(&at->setting->facts, &at->setting->swept, parameter)
-                   : le_dataset_title(at->setting);
+    case LE_BY_DATASET: {
+        g_autofree char *family = family_name(&at->setting->facts, &at->setting->swept, parameter);
+        return le_qualified_name(plot->view, at->setting,
+                                 le_swept_along(plot, dimension) ? family : at->setting->dataset);
+    }
     default:
         return g_strconcat("probe ", at->setting->probe, NULL);
     }

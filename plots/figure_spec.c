@@ -98,12 +98,14 @@ static le_status parse_quantity(const le_figure_spec *spec, const char *axis, le
                               le_fields_get(&spec->keys, scale),
                               NAN,
                               NAN};
+    if (g_str_has_prefix(name, LE_SWEEP_PREFIX))
+        quantity->name = quantity->title = name + strlen(LE_SWEEP_PREFIX);
     if (quantity->metric != LE_METRIC_COUNT) {
         quantity->kind = LE_OF_METRIC;
         quantity->title = le_metrics[quantity->metric].title;
     }
     for (le_quantity_kind kind = LE_OF_SECONDS; kind < LE_OF_PARAMETER; kind++)
-        if (g_str_equal(quantities[kind].name, name)) {
+        if (g_str_equal(quantities[kind].name, name) && !(kind == LE_OF_NODES && *axis == 'x')) {
             quantity->kind = kind;
             quantity->title = quantities[kind].title;
         }
@@ -123,6 +125,10 @@ static le_status check_name(const le_figure_spec *spec, const char *axis, const 
                             le_error *error)
 {
     g_auto(GStrv) valid = g_strdupv((char **)swept);
+    for (; swept && *swept; swept++) {
+        g_autofree char *marked = g_strconcat(LE_SWEEP_PREFIX, *swept, NULL);
+        le_texts_add(&valid, marked);
+    }
     for (le_metric_id id = 0; id < LE_METRIC_COUNT; id++)
         le_texts_add(&valid, le_metrics[id].name);
     for (le_quantity_kind kind = LE_OF_SECONDS; kind < LE_OF_PARAMETER; kind++)

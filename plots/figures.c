@@ -41,7 +41,7 @@ static void draw_networks(const le_view *view, const le_figure *figure, GPtrArra
         if (!setting->drawing.link_count || !admits_setting(view, figure, setting)) continue;
         le_chart *const chart = le_figure_chart(
             figure, LE_NETWORK, view->results->settings->len > 1 ? setting->dataset : "");
-        g_autofree char *title = le_dataset_title(setting);
+        g_autofree char *title = le_dataset_title(view, setting);
         chart->drawing = &setting->drawing;
         le_figure_caption(view, figure, chart,
                           g_strdup_printf("%s: %zu nodes around the one of highest degree (%u, in "
@@ -234,8 +234,10 @@ static void pick_figures(const le_view *view, bool few, GPtrArray *charts)
                charts);
     try_plot(view, "observed", lead, charts);
     g_auto(GStrv) parameters = swept_parameters(view->results);
-    for (char **parameter = parameters; *parameter; parameter++)
-        try_plot(view, *parameter, lead, charts);
+    for (char **parameter = parameters; *parameter; parameter++) {
+        g_autofree char *x = g_strconcat(LE_SWEEP_PREFIX, *parameter, NULL);
+        try_plot(view, x, lead, charts);
+    }
     try_figure(view, "network", (const char *[]){"kind", "network", NULL}, charts);
     if (!few) return;
     if (!view->metrics || le_view_has_metric(view, LE_AUC) ||

@@ -9,9 +9,9 @@ static void append_once(GString *text, const char *part)
     if (!strstr(text->str, part)) g_string_append(text, part);
 }
 
-static void describe_dataset(const le_setting *setting, GString *text)
+static void describe_dataset(const le_view *view, const le_setting *setting, GString *text)
 {
-    g_autofree char *title = le_dataset_title(setting);
+    g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     const le_fields *const facts = &setting->facts;
     g_string_append_printf(text, "On %s (%s nodes, %s %s links) the protocol was: %s, seed %s. ",
@@ -44,7 +44,8 @@ char *le_methods(const le_view *view)
                                le_view_name(view, *label));
     g_string_append_printf(text, " with linkeval %s. ", le_fact(&view->results->about, "version"));
     for (guint i = 0; i < settings->len; i++)
-        if (le_view_is_main(view, settings->pdata[i])) describe_dataset(settings->pdata[i], text);
+        if (le_view_is_main(view, settings->pdata[i]))
+            describe_dataset(view, settings->pdata[i], text);
     g_string_append(text,
                     "Self-loops were dropped and repeated links merged before splitting, and all "
                     "predictors saw the same splits. For each user with a hidden link, every node "

@@ -71,7 +71,7 @@ static void add_tables(GString *out, const GPtrArray *tables)
 
 static void add_verdict(GString *out, const le_view *view, const le_setting *setting)
 {
-    g_autofree char *title = le_dataset_title(setting);
+    g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     g_autofree char *verdict = le_verdict(view, setting);
     g_string_append(out, "<div class=\"verdict\">\n");

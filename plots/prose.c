@@ -23,13 +23,33 @@ char *le_measure_title(const le_setting *setting, le_measure measure)
     return g_strconcat(le_metrics[measure.metric].title, *k ? "@" : "", k, NULL);
 }
 
-char *le_dataset_title(const le_setting *setting)
+/* Whether another setting of the dataset has the same split; or, if not `same_split`, another. */
+static bool has_sibling(const le_view *view, const le_setting *setting, bool same_split)
 {
-    GString *const title = g_string_new(setting->dataset);
+    for (guint i = 0; i < view->results->settings->len; i++) {
+        const le_setting *const other = view->results->settings->pdata[i];
+        if (other != setting && g_str_equal(other->dataset, setting->dataset) &&
+            g_str_equal(other->split, setting->split) == same_split)
+            return true;
+    }
+    return false;
+}
+
+char *le_qualified_name(const le_view *view, const le_setting *setting, const char *name)
+{
+    GString *const title = g_string_new(name);
     const char *const note = le_fact(&setting->facts, "note");
-    if (!strstr(setting->dataset, note)) g_string_append_printf(title, " (%s)", note);
-    if (le_setting_leaks(setting)) g_string_append(title, ", leaking split");
+    if (!strstr(name, note)) g_string_append_printf(title, " (%s)", note);
+    if (has_sibling(view, setting, false))
+        g_string_append_printf(title, ", split %s", setting->split);
+    else if (le_setting_leaks(setting))
+        g_string_append(title, ", leaking split");
     return g_string_free(title, false);
+}
+
+char *le_dataset_title(const le_view *view, const le_setting *setting)
+{
+    return le_qualified_name(view, setting, setting->dataset);
 }
 
 static double probe_percent(const le_setting *setting)
@@ -39,17 +59,10 @@ static double probe_percent(const le_setting *setting)
 
 char *le_setting_title(const le_view *view, const le_setting *setting)
 {
-    bool other_probes = false, other_splits = false;
-    for (guint i = 0; i < view->results->settings->len; i++) {
-        const le_setting *const other = view->results->settings->pdata[i];
-        if (other == setting || !g_str_equal(other->dataset, setting->dataset)) continue;
-        *(g_str_equal(other->split, setting->split) ? &other_probes : &other_splits) = true;
-    }
-    g_autofree char *dataset = le_dataset_title(setting);
-    GString *const title = g_string_new(dataset);
-    if (other_splits) g_string_append_printf(title, ", split %s", setting->split);
-    if (other_probes) g_string_append_printf(title, ", %g%% hidden", probe_percent(setting));
-    return g_string_free(title, false);
+    g_autofree char *dataset = le_dataset_title(view, setting);
+    return has_sibling(view, setting, true)
+               ? g_strdup_printf("%s, %g%% hidden", dataset, probe_percent(setting))
+               : g_strdup(dataset);
 }
 
 size_t le_setting_run_count(const le_setting *setting)
@@ -225,4 +238,23 @@ char *le_verdict(const le_view *view, const le_setting *setting)
         }
     }
     return winner ? g_strdup(text->str) : NULL;
+}
+
+char *le_unmatched_sentence(const le_results *results)
+{
+    g_autoptr(GArray) matched = le_replications(results);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < matched->len; i++)
+        g_hash_table_add(rows, (void *)g_array_index(matched, le_replication, i).published);
+    const GPtrArray *const all = results->published;
+    for (guint i = 0; i < all->len; i++) {
+        const le_published *const row = all->pdata[i];
+        if (!g_hash_table_contains(rows, row))
+            return g_strdup_printf(
+                "Of %u published values, %u were not measured; the first is %s%s%s%s%s%s%s.",
+                all->len, all->len - g_hash_table_size(rows), row->metric, *row->k ? "@" : "",
+                row->k, *row->predictor ? " of " : "", row->predictor, *row->dataset ? " on " : "",
+                row->dataset);
+    }
+    return NULL;
 }

@@ -7,8 +7,10 @@
 /* "Precision@10" */
 char *le_measure_title(const le_setting *setting, le_measure measure);
 
-/* The dataset with its note, and a warning if the split leaks. */
-char *le_dataset_title(const le_setting *setting);
+/* The name, or the dataset's, with the dataset's note, and its split if that leaks or is one of
+ * several. */
+char *le_qualified_name(const le_view *view, const le_setting *setting, const char *name);
+char *le_dataset_title(const le_view *view, const le_setting *setting);
 
 /* The same, with the probe share where the dataset has several. */
 char *le_setting_title(const le_view *view, const le_setting *setting);
@@ -28,6 +30,9 @@ bool le_setting_leaks(const le_setting *setting);
 
 /* Who wins, by how much and how surely. NULL if nothing was measured. */
 char *le_verdict(const le_view *view, const le_setting *setting);
+
+/* Names the published values that nothing measured matches; NULL if there are none. */
+char *le_unmatched_sentence(const le_results *results);
 
 /* A paragraph for a paper's methods section, and the BibTeX that goes with it. */
 char *le_methods(const le_view *view);

@@ -45,7 +45,10 @@ void le_summary_print(const le_results *results, FILE *table, FILE *messages)
         if (messages) print_audit(&view, results->settings->pdata[i], messages);
     }
     print_table(le_published_table(&view), table);
-    print_table(le_errors_table(&view), table);
+    le_table *const errors = le_errors_table(&view);
+    g_autofree char *unmatched = errors ? NULL : le_unmatched_sentence(results);
+    if (unmatched && messages) fprintf(messages, "%s\n", unmatched);
+    print_table(errors, table);
 }
 
 void le_tests_explain(const le_results *results, FILE *messages)

@@ -39,7 +39,7 @@ le_table *le_audit_table(const le_view *view, const le_setting *setting)
              directed && id <= LE_AUDIT_PRECISION_WITHOUT_REVERSE; id++)
             le_table_estimate(table, le_series_audit(series, id, 0), false, "");
     }
-    g_autofree char *title = le_dataset_title(setting);
+    g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     return le_caption(view, table,
                       g_strdup_printf("Audit of %s: %s. The share of places that ties decide%s.",
@@ -83,7 +83,7 @@ le_table *le_datasets_table(const le_view *view)
     for (guint i = 0; i < settings->len; i++) {
         const le_setting *const setting = settings->pdata[i];
         if (!le_view_is_main(view, setting)) continue;
-        g_autofree char *title = le_dataset_title(setting);
+        g_autofree char *title = le_dataset_title(view, setting);
         le_table_text(table, title);
         le_table_text(table,
                       g_str_equal(le_fact(&setting->facts, "directed"), "true") ? "yes" : "no");
@@ -236,5 +236,8 @@ le_table *le_errors_table(const le_view *view)
         le_table_number(table, one.mean, format_for(one.mean));
         le_table_number(table, one.largest, format_for(one.largest));
     }
-    return le_caption(view, table, g_strdup("How far the measured values lie from the published."));
+    g_autofree char *unmatched = le_unmatched_sentence(view->results);
+    return le_caption(view, table,
+                      g_strconcat("How far the measured values lie from the published.",
+                                  unmatched ? " " : NULL, unmatched, NULL));
 }

@@ -33,6 +33,11 @@ typedef struct {
     const char *mark;
 } score;
 
+static bool has_reference(const le_view *view, const le_setting *setting)
+{
+    return view->reference && le_setting_find(setting, view->reference);
+}
+
 /* A score for each of the view's shown labels. */
 static score *score_all(const le_view *view, const le_setting *setting, le_measure measure)
 {
@@ -51,7 +56,7 @@ static score *score_all(const le_view *view, const le_setting *setting, le_measu
             standard = series;
         }
     }
-    if (view->reference) standard = le_setting_find(setting, view->reference);
+    if (has_reference(view, setting)) standard = le_setting_find(setting, view->reference);
     g_auto(le_comparison) comparison = le_compare(setting, measure);
     for (guint i = 0; i < count; i++) {
         const le_t_test test =
@@ -94,16 +99,20 @@ static bool has_mark(const le_table *table, const char *mark)
 
 static char *explain_marks(const le_view *view, const le_table *table, const char *units)
 {
+    bool everywhere = true;
+    for (guint i = 0; i < view->results->settings->len; i++)
+        everywhere &= has_reference(view, view->results->settings->pdata[i]);
     return g_strdup_printf(
-        "Mean ± 95%% interval over %s. * differs from %s (t-test paired over %s, Holm's p < "
+        "Mean ± 95%% interval over %s. * differs from %s%s (t-test paired over %s, Holm's p < "
         "0.05).%s",
-        units, view->reference ? le_view_name(view, view->reference) : "the best", units,
+        units, view->reference ? le_view_name(view, view->reference) : "the best",
+        view->reference && !everywhere ? ", or without it from the best" : "", units,
         has_mark(table, "†") ? " † differs by a constant: no variance, so no test." : "");
 }
 
 static le_table *finish_scores(const le_view *view, const le_setting *setting, le_table *table)
 {
-    g_autofree char *title = le_dataset_title(setting);
+    g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     g_autofree char *marks = explain_marks(view, table, le_units_word(setting));
     return le_caption(view, table,

@@ -52,13 +52,14 @@ def hostile(tmp_path_factory):
     specs = ["adamic-adar", "jaccard", "friendtns", "shortest-path", "random"]
     linkeval("run", graph(linkeval, 0.3), "--directed", "--runs", 3, "--auc-samples", 2000,
              "--groups", "2-4,5-99", "--out", "out",
-             *(word for spec, label in zip(specs, HOSTILE) for word in ("-p", f"{spec}:label={label}")))
+             *(word for spec, label in zip(specs, HOSTILE)
+               for word in ("-p", f"{spec}:label={label}")))
     return linkeval.folder / "out"
 
 
 def test_a_run_picks_the_figures_that_its_data_supports(hostile):
-    names = {"precision-recall", "precision-predictor", "roc", "precision-group", "precision-degree",
-             "precision-seconds", "audit-reverse-links", "audit-ties"}
+    names = {"precision-recall", "precision-predictor", "roc", "precision-group",
+             "precision-degree", "precision-seconds", "audit-reverse-links", "audit-ties"}
     assert {path.name for path in (hostile / "figures").iterdir()} == {
         f"{name}.{form}" for name in names for form in ("gp", "dat", "pdf", "svg", "png")}
 
@@ -70,7 +71,8 @@ def test_names_stay_text(hostile):
     assert "<script" not in page and "<script" not in (hostile / "tables/results.md").read_text()
     for label in HOSTILE:
         assert label in legend and label in html.unescape(page)
-    assert [row["Predictor"] for row in table(hostile / "tables/results.csv")] == ["'=1+1"] + HOSTILE[1:]
+    assert [row["Predictor"] for row in table(hostile / "tables/results.csv")] == [
+        "'=1+1", *HOSTILE[1:]]
     assert Linkeval(hostile.parent).export(hostile)[0]["predictor"] == "'=1+1"
 
 
@@ -81,7 +83,8 @@ def test_figures_and_tables_hold_the_stored_means(hostile):
     expected = [[float(means["recall", str(k)]["mean"])] +
                 [float(means["precision", str(k)][key]) for key in ("mean", "ci_low", "ci_high")]
                 for k in range(1, 11)]
-    assert lines(hostile / "figures/precision-recall.dat")[HOSTILE[4]] == pytest.approx(np.array(expected))
+    assert lines(hostile / "figures/precision-recall.dat")[HOSTILE[4]] == pytest.approx(
+        np.array(expected))
     assert table(hostile / "tables/results.csv")[4]["AUC"] == means["auc", ""]["mean"]
 
 
@@ -118,13 +121,15 @@ def test_latex_tables_compile_and_fit_the_page(hostile, tmp_path):
 @needs("chromium")
 def test_the_page_fits_a_phone_and_a_desktop(hostile, tmp_path):
     (tmp_path / "probe.html").write_text("""<body onload="
-      document.querySelector('pre').textContent = JSON.stringify([...document.querySelectorAll('iframe')].map(frame => {
+      const frames = [...document.querySelectorAll('iframe')];
+      document.querySelector('pre').textContent = JSON.stringify(frames.map(frame => {
         const page = frame.contentDocument, root = page.documentElement;
         page.querySelectorAll('details').forEach(fold => fold.open = true);
         return {overflow: root.scrollWidth - root.clientWidth, first: page.querySelector('h2').id,
                 drawn: [...page.images].map(image => image.naturalWidth > 0)};
       }))"><pre></pre>""" + "".join(
-        f'<iframe width="{width}" src="{(hostile / "report.html").as_uri()}"></iframe>' for width in (360, 1280)))
+        f'<iframe width="{width}" src="{(hostile / "report.html").as_uri()}"></iframe>'
+        for width in (360, 1280)))
     done = subprocess.run(
         ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync",
@@ -144,7 +149,8 @@ def without_gnuplot(linkeval):
 
 def three(linkeval):
     return write_store(linkeval.folder / "s", {"g": {
-        "low": [.10, .12, .11, .13], "top,1": [.50, .53, .51, .552], "near": [.512, .50, .52, .52]}})
+        "low": [.10, .12, .11, .13], "top,1": [.50, .53, .51, .552],
+        "near": [.512, .50, .52, .52]}})
 
 
 def test_marks_digits_and_the_verdict(linkeval, without_gnuplot):
@@ -159,20 +165,24 @@ def test_marks_digits_and_the_verdict(linkeval, without_gnuplot):
 
 def test_choices(linkeval, without_gnuplot):
     store = three(linkeval)
-    without_gnuplot(store, "--predictors", "top,1,low", "--labels", "Ours,Theirs", "--reference", "low", "--size", "full")
+    without_gnuplot(store, "--predictors", "top,1,low", "--labels", "Ours,Theirs",
+                    "--reference", "low", "--size", "full")
     assert [(row["Predictor"], row["MAP mark"]) for row in table(store / "tables/results.csv")] == [
         ("Ours", "*"), ("Theirs", "")]
     assert "W = 504" in (store / "figures/map-predictor.gp").read_text()
     without_gnuplot(store, "--labels", "near=Close")
     assert table(store / "tables/results.csv")[2]["Predictor"] == "Close"
-    for option, value, message in [("--predictors", "nera", "'near'"), ("--metrics", "auc", "'map'"),
+    for option, value, message in [("--predictors", "nera", "'near'"),
+                                   ("--metrics", "auc", "'map'"),
                                    ("--k", "3", "cut-off"), ("--size", "ful", "'full'"),
-                                   ("--labels", "A,B", "2 names for 3"), ("--reference", "lo", "'low'")]:
+                                   ("--labels", "A,B", "2 names for 3"),
+                                   ("--reference", "lo", "'low'")]:
         assert message in linkeval("report", store, option, value, status=2).stderr
 
 
 def test_a_new_report_removes_only_its_own_files(linkeval, without_gnuplot):
-    out = linkeval.folder / linkeval.run(graph(linkeval), "-p", "jaccard", "--runs", 2, "--auc-samples", 99)
+    out = linkeval.folder / linkeval.run(graph(linkeval), "-p", "jaccard", "--runs", 2,
+                                         "--auc-samples", 99)
     without_gnuplot(out)
     assert (out / "figures/roc.gp").exists()
     (out / "figures/mine.gp").write_text("mine")
@@ -198,24 +208,28 @@ def test_folders_are_paired_only_on_identical_splits(linkeval, without_gnuplot):
 
 def test_critical_difference_joins_what_no_test_parts(linkeval, without_gnuplot):
     store = write_store(linkeval.folder / "s", {
-        f"g{i}": {"best": [.9 + i / 999], "b": [.5 + (-1) ** i * i / 99], "c": [.5], "worst": [.1 - i / 999]}
+        f"g{i}": {"best": [.9 + i / 999], "b": [.5 + (-1) ** i * i / 99], "c": [.5],
+                  "worst": [.1 - i / 999]}
         for i in range(1, 11)})
     without_gnuplot(store)
-    assert [(label, rows[0, 0]) for label, rows in lines(store / "figures/critical-difference.dat").items()] == [
+    ranks = lines(store / "figures/critical-difference.dat")
+    assert [(label, rows[0, 0]) for label, rows in ranks.items()] == [
         ("best", 1), ("b", 2.5), ("c", 2.5), ("worst", 4)]
     assert (store / "figures/critical-difference.gp").read_text().count("linewidth 2.2") == 1
 
 
 def test_the_audit_exposes_reverse_links(linkeval):
-    done = linkeval("run", graph(linkeval, 0.9), "--directed", "--runs", 2, "--metrics", "precision", "--no-report",
-                    "-p", "shortest-path:direction=both,label=Path", "-p", "adamic-adar", "--sample-users", 100)
-    assert re.search(r"audit! \d+\.\d% of the hits have their reverse.*falls most for Path", done.stderr)
+    done = linkeval("run", graph(linkeval, 0.9), "--directed", "--runs", 2, "--no-report",
+                    "--metrics", "precision", "--sample-users", 100,
+                    "-p", "shortest-path:direction=both,label=Path", "-p", "adamic-adar")
+    assert re.search(r"audit! \d+\.\d% of the hits have their reverse.*falls most for Path",
+                     done.stderr)
     assert "a sample of 100 users" in " ".join(done.stdout.split())
 
 
 def test_leaks_and_undefined_values_are_labelled(linkeval, without_gnuplot):
-    done = linkeval("run", graph(linkeval), "--reciprocal", "apart", "--runs", 1, "-p", "jaccard", "--groups", "500-600",
-                    "--metrics", "recall", "--no-report", "--out", "out")
+    done = linkeval("run", graph(linkeval), "--reciprocal", "apart", "--runs", 1, "-p", "jaccard",
+                    "--groups", "500-600", "--metrics", "recall", "--no-report", "--out", "out")
     assert "leaking" in done.stdout and "paired over users" in " ".join(done.stdout.split())
     assert re.search("undefined: group 500-600", done.stderr)
     without_gnuplot("out")
@@ -242,7 +256,8 @@ spec = adamic-adar
 def test_declared_figures_and_published_values(linkeval):
     graph(linkeval)
     linkeval.write("paper.tsv", "# A paper\r\nPredictor\tprobe\tmetric\tk\tvalue\r\n"
-                   "AA\t0.50\trecall\t5\t0.25\r\nAA\t0.2\trecall\t5\t0.5\r\n\t\tnodes\t\t140\r\n")
+                   "AA\t0.50\trecall\t5\t0.25\r\nAA\t0.2\trecall\t5\t0.5\r\n\t\tnodes\t\t140\r\n"
+                   "AAA\t\trecall\t5\t0.5\r\n")
     config = linkeval.write("c.ini", CONFIG + """
 [figure c]\nx = damping\ny = recall\nseries = k
 [figure seen]\nx = observed\ny = precision\nk = 1, 5\npredictor = Walk*0.5, AA
@@ -264,24 +279,38 @@ def test_declared_figures_and_published_values(linkeval):
     assert sum(rows[:, 1].sum() for rows in lines(figures / "spread.dat").values()) == 150
 
     by_degree = [float(row["value"]) for row in linkeval.export("out", "--table", "degrees")
-                 if (row["probe"], row["predictor"], row["degree"], row["k"]) == ("0.5", "AA", "5", "5")]
+                 if (row["probe"], row["predictor"], row["degree"], row["k"]) ==
+                 ("0.5", "AA", "5", "5")]
     f1 = np.mean([2 * p * r / (p + r) for p, r in zip(by_degree[::2], by_degree[1::2])])
     assert lines(figures / "smooth.dat")["AA"][0, :2] == pytest.approx([5, f1])
-    curve = subprocess.run(["gnuplot", "smooth.gp", "-e", "set print '-'; print $smooth0"], cwd=figures,
-                           capture_output=True, text=True).stdout
+    curve = subprocess.run(["gnuplot", "smooth.gp", "-e", "set print '-'; print $smooth0"],
+                           cwd=figures, capture_output=True, text=True).stdout
     assert np.loadtxt(curve.splitlines(), usecols=(0, 1))[0] == pytest.approx([5, f1], rel=1e-5)
 
-    differences = [means["0.5", "AA", "recall", "5"] - .25, means["0.2", "AA", "recall", "5"] - .5, 10]
-    assert [float(row["difference"]) for row in linkeval.export("out", "--table", "published")] == pytest.approx(differences)
+    differences = [means["0.5", "AA", "recall", "5"] - .25,
+                   means["0.2", "AA", "recall", "5"] - .5, 10]
+    published = linkeval.export("out", "--table", "published")
+    assert [float(row["difference"]) for row in published] == pytest.approx(differences)
     errors = table(linkeval.folder / "out/tables/published-errors.csv")
     assert float(errors[0]["Mean absolute error"]) == pytest.approx(np.abs(differences[:2]).mean())
-    assert "Source: A paper" in " ".join(done.stdout.split())
+    assert re.search("Source: A paper.* 1 were not measured; the first is recall@5 of AAA",
+                     " ".join(done.stdout.split()))
+
+
+def test_a_sweep_of_the_generator_is_an_axis(linkeval, without_gnuplot):
+    out = linkeval.run("synthetic:nodes=60,degree=sweep:4:8,randomness=0.2", "-p", "jaccard",
+                       "--runs", 2, "--metrics", "mrr")
+    without_gnuplot(out)
+    means = [float(row["mean"]) for row in linkeval.export(out, "--table", "means")]
+    [line] = lines(linkeval.folder / out / "figures/mrr-sweep-degree.dat").values()
+    assert line[:, :2] == pytest.approx(np.array([[4, means[0]], [8, means[1]]]))
 
 
 @pytest.mark.parametrize("keys, message", [
     ("x = k\ny = precison", "c.ini:16: .*'precision'"), ("x = k\ny = auc", "c.ini:16: .*cut-offs"),
     ("x = k\ny = recall\nx-range = 9:2", "c.ini:17: .*LOW:HIGH"), ("y = recall", "needs x and y"),
-    ("x = k\ny = recall\nserie = k", "c.ini:17: .*'series'"), ("kind = net", "c.ini:15: .*'network'")])
+    ("x = k\ny = recall\nserie = k", "c.ini:17: .*'series'"),
+    ("kind = net", "c.ini:15: .*'network'")])
 def test_a_bad_figure_is_refused_before_any_work(linkeval, keys, message):
     graph(linkeval)
     linkeval.write("paper.tsv", "metric\tvalue\nauc\t1\n")
@@ -291,8 +320,10 @@ def test_a_bad_figure_is_refused_before_any_work(linkeval, keys, message):
 
 
 @pytest.mark.parametrize("text, message", [
-    ("metric\tvalue\nauc\t93,8\n", "paper.tsv:2: .*not a number"), ("metric\tvalu\n", "paper.tsv:1: .*'value'"),
-    ("metric\tvalue\nrecall\t1\n", "paper.tsv:2: recall needs a k"), ("# nothing\n", "no published values")])
+    ("metric\tvalue\nauc\t93,8\n", "paper.tsv:2: .*not a number"),
+    ("metric\tvalu\n", "paper.tsv:1: .*'value'"),
+    ("metric\tvalue\nrecall\t1\n", "paper.tsv:2: recall needs a k"),
+    ("# nothing\n", "no published values")])
 def test_a_bad_table_of_published_values_is_refused(linkeval, text, message):
     graph(linkeval)
     linkeval.write("paper.tsv", text)

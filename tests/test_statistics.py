@@ -112,7 +112,8 @@ def test_many_tied_differences_are_normal(linkeval):
 
 
 @pytest.mark.parametrize("average, table, matrix, word", [
-    ("users", "users", "user_values", "users"), ("by-degree", "degrees", "degree_means", "degrees")])
+    ("users", "users", "user_values", "users"),
+    ("by-degree", "degrees", "degree_means", "degrees")])
 def test_one_run_is_paired_over_what_it_averages(linkeval, average, table, matrix, word):
     rng = random.Random(1)
     graph = linkeval.write("g.txt", [(u, int(u * rng.random() ** 2))
@@ -126,7 +127,8 @@ def test_one_run_is_paired_over_what_it_averages(linkeval, average, table, matri
     means = {(row["predictor"], row["group"]): float(row["value"])
              for row in linkeval.export(out) if row["metric"] == "recall"}
     rows = linkeval.export(out, "--table", "tests")
-    assert [(row["group"], row["metric"]) for row in rows] == [("all", "recall"), ("6-12", "recall")]
+    assert [(row["group"], row["metric"]) for row in rows] == [
+        ("all", "recall"), ("6-12", "recall")]
     for row, (low, high) in zip(rows, [(0, 999), (6, 12)]):
         chosen = (units["degree"] >= low) & (units["degree"] <= high)
         check_t_test(row, *(recall[chosen & (units["predictor"] == row[side].encode())]
