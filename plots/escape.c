@@ -107,7 +107,7 @@ const char le_latex_definitions[] =
     "% A letter that pdfLaTeX has not been set up for shows as its code; LuaLaTeX needs no "
     "set-up.\n"
     "\\providecommand{\\linkevalchar}[2]{\\ifdefined\\Umathchar#1\\else\n"
-    "  \\ifcsname u8:\\detokenize{#1}\\endcsname#1\\else#2\\fi\\fi}\n";
+    "  \\ifcsname u8:\\detokenize{#1}\\endcsname#1\\else#2\\allowbreak\\fi\\fi}\n";
 
 static const struct {
     gunichar character;
