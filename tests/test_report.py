@@ -115,7 +115,7 @@ def test_latex_tables_compile_and_fit_the_page(hostile, tmp_path):
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout and "too large" not in done.stdout
     text = subprocess.check_output(["pdftotext", tmp_path / "paper.pdf", "-"], text=True)
-    assert "<script>alert(1)</script>" in text and r"\input{x}" in text
+    assert "50% &" in text and "<script>alert(1)" in text and r"\input{x}" in text
 
 
 @needs("chromium")
