@@ -166,7 +166,7 @@ bool le_lanes_step(le_lanes *search, uint32_t counts[LE_LANES])
     return search->current_count > 0;
 }
 
-bool le_lanes_reached(const le_lanes *search, le_node node, size_t lane)
+const uint64_t *le_lanes_reached(const le_lanes *search)
 {
-    return search->seen[node][lane / 64] >> lane % 64 & 1;
+    return (const uint64_t *)search->seen;
 }

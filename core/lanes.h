@@ -17,6 +17,7 @@ void le_lanes_start(le_lanes *search, const le_node *sources, size_t count);
  * were any. */
 bool le_lanes_step(le_lanes *search, uint32_t counts[LE_LANES]);
 
-bool le_lanes_reached(const le_lanes *search, le_node node, size_t lane);
+/* Bit node * LE_LANES + lane says whether the lane has reached the node. */
+const uint64_t *le_lanes_reached(const le_lanes *search);
 
 #endif

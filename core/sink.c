@@ -5,7 +5,7 @@
 
 #include "core/simd.h"
 
-enum { VECTOR = 8, CHUNK = 8 };
+enum { VECTOR = 8, CHUNK = 64 };
 
 struct le_sink {
     le_answer answer;
@@ -101,20 +101,19 @@ LE_KERNEL static le_key lower_bound(const le_key *restrict keys, size_t count, s
 LE_KERNEL static size_t keep_from(const le_key *restrict keys, size_t count, le_key floor,
                                   le_key *restrict kept)
 {
-    size_t kept_count = 0;
-    for (size_t start = 0; start < count; start += CHUNK) {
-        const size_t end = MIN(count, start + CHUNK);
-        if (end - start == CHUNK) {
-            le_key best = INT64_MIN;
-#pragma omp simd reduction(max : best)
-            for (size_t i = 0; i < CHUNK; i++)
-                best = MAX(best, keys[start + i]);
-            if (best < floor) continue;
-        }
-        for (size_t i = start; i < end; i++) {
-            kept[kept_count] = keys[i];
-            kept_count += (keys[i] >= floor) & (keys[i] != 0);
-        }
+    size_t kept_count = 0, start = 0;
+    /* Above a positive floor few are kept, and a mask of them spares a branch for each key. */
+    for (; floor > 0 && start + CHUNK <= count; start += CHUNK) {
+        uint64_t mask = 0;
+#pragma omp simd reduction(| : mask)
+        for (uint64_t i = 0; i < CHUNK; i++)
+            mask |= (uint64_t)(keys[start + i] >= floor) << i;
+        for (; mask != 0; mask &= mask - 1)
+            kept[kept_count++] = keys[start + (size_t)__builtin_ctzll(mask)];
+    }
+    for (size_t i = start; i < count; i++) {
+        kept[kept_count] = keys[i];
+        kept_count += (keys[i] >= floor) & (keys[i] != 0);
     }
     return kept_count;
 }

@@ -23,7 +23,8 @@ typedef enum {
 
 typedef struct {
     double *weights[SUM_COUNT]; /* by middle node; NULL for a sum that no variant needs */
-    uint32_t *in_count;         /* NULL if no variant divides */
+    size_t last_variant[SUM_COUNT];
+    uint32_t *in_count; /* NULL if no variant divides */
 } local_state;
 
 typedef struct {
@@ -65,6 +66,7 @@ static le_status fit(le_model *model, le_error *error)
     local_state *const state = model->state = le_new(&model->pool, local_state, 1);
     for (size_t i = 0; state && i < model->variant_count; i++) {
         const formula index = formula_of(model, i);
+        state->last_variant[sum_of(index)] = i;
         if (!state->weights[sum_of(index)])
             state->weights[sum_of(index)] = le_new(&model->pool, double, node_count);
         if (index >= SUM_COUNT && !state->in_count)
@@ -118,20 +120,25 @@ LE_INLINE void divide_each(formula index, const local_scratch *scratch, double d
 {
     const double *const restrict sums = scratch->sums, *const restrict dv = scratch->in_counts;
     double *const restrict quotients = scratch->quotients;
-    for (size_t i = 0, count = scratch->row.count; i < count; i++)
+    const size_t count = scratch->row.count;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
         quotients[i] = quotient(index, sums[i], du, dv[i]);
 }
 
 /* A loop per formula, so that each is vectorised. */
 LE_KERNEL static void divide_row(formula index, const local_scratch *scratch, double du)
 {
-#pragma GCC unroll 8
-    for (formula each = JACCARD; each <= LEICHT_HOLME_NEWMAN; each++)
-        if (each == index) divide_each(each, scratch, du);
+    if (index == JACCARD) divide_each(JACCARD, scratch, du);
+    if (index == SALTON) divide_each(SALTON, scratch, du);
+    if (index == SORENSEN) divide_each(SORENSEN, scratch, du);
+    if (index == HUB_PROMOTED) divide_each(HUB_PROMOTED, scratch, du);
+    if (index == HUB_DEPRESSED) divide_each(HUB_DEPRESSED, scratch, du);
+    if (index == LEICHT_HOLME_NEWMAN) divide_each(LEICHT_HOLME_NEWMAN, scratch, du);
 }
 
-static void answer(const le_model *model, const local_scratch *scratch, const le_query *query,
-                   size_t variant, le_sink *sink)
+static void begin_answer(const le_model *model, const double *scores, const le_query *query,
+                         size_t variant, le_sink *sink)
 {
     const local_state *const state = model->state;
     const formula index = formula_of(model, variant);
@@ -139,17 +146,55 @@ static void answer(const le_model *model, const local_scratch *scratch, const le
     le_key *const target_keys = le_sink_begin(sink, query, variant);
     for (size_t i = 0; i < query->target_count; i++) {
         const le_node target = query->targets[i];
-        const double sum = fabs(scratch->row.scores[target]);
+        const double sum = fabs(scores[target]);
         target_keys[i] = le_key_of(index >= SUM_COUNT && sum > 0
                                        ? quotient(index, sum, du, state->in_count[target])
                                        : sum);
     }
+}
+
+static void end_answer(const le_model *model, const local_scratch *scratch, const le_query *query,
+                       size_t variant, le_sink *sink)
+{
+    const formula index = formula_of(model, variant);
     if (le_query_ranks(query)) {
-        if (index >= SUM_COUNT) divide_row(index, scratch, du);
+        if (index >= SUM_COUNT)
+            divide_row(index, scratch, le_arc_count(&model->training.graph->out, query->user));
         const double *const scores = index >= SUM_COUNT ? scratch->quotients : scratch->sums;
         le_sink_offer_all(sink, scratch->row.touched, (const le_key *)scores, scratch->row.count);
     }
     le_sink_end(sink);
+}
+
+static void collect_sums(const local_scratch *scratch, bool clears)
+{
+    double *const restrict scores = scratch->row.scores, *const restrict sums = scratch->sums;
+    const le_node *const restrict touched = scratch->row.touched;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = scratch->row.count; i < count; i++) {
+        sums[i] = scores[touched[i]];
+        if (clears) scores[touched[i]] = 0;
+    }
+}
+
+/* Answers the variants that rest on the sum in the row, and clears its listed nodes. */
+static void answer_variants(const le_model *model, const local_scratch *scratch,
+                            const le_query *query, formula sum, le_sink *sink)
+{
+    const local_state *const state = model->state;
+    const le_sparse_row *const row = &scratch->row;
+    if (sum == COMMON_NEIGHBORS && state->in_count && le_query_ranks(query))
+        for (size_t i = 0, count = row->count; i < count; i++)
+            scratch->in_counts[i] = state->in_count[row->touched[i]];
+    bool collected = false;
+    for (size_t variant = 0; variant <= state->last_variant[sum]; variant++) {
+        if (sum_of(formula_of(model, variant)) != sum) continue;
+        begin_answer(model, row->scores, query, variant, sink);
+        const bool is_last = variant == state->last_variant[sum];
+        if (is_last || !collected) collect_sums(scratch, is_last);
+        collected = true;
+        end_answer(model, scratch, query, variant, sink);
+    }
 }
 
 static void set_excluded(const le_query *query, double *scores, double value)
@@ -176,15 +221,17 @@ static const le_node *order_middles(const le_graph *graph, le_node user, local_s
 static void sum_paths(const le_adjacency *out, const le_node *middles, uint32_t count,
                       const double *weights, bool lists, le_sparse_row *row)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        le_prefetch_rows(out, middles, count, i);
-        const le_node middle = middles[i];
-        if (weights[middle] == 0) continue;
-        if (lists)
-            le_spread(row, le_neighbors(out, middle), le_arc_count(out, middle), weights[middle]);
-        else
-            le_add_to_each(row->scores, le_neighbors(out, middle), le_arc_count(out, middle),
-                           weights[middle]);
+    for (uint32_t first = 0; first < count; first += LE_FETCHED_ROWS) {
+        const uint32_t size = MIN(count - first, LE_FETCHED_ROWS);
+        le_fetched_row rows[LE_FETCHED_ROWS];
+        le_fetch_rows(out, middles + first, size, weights, rows);
+        for (const le_fetched_row *middle = rows; middle < rows + size; middle++) {
+            if (middle->weight == 0) continue;
+            if (lists)
+                le_spread(row, middle->nodes, middle->count, middle->weight);
+            else
+                le_add_to_each(row->scores, middle->nodes, middle->count, middle->weight);
+        }
     }
 }
 
@@ -192,33 +239,22 @@ static void score_user(const le_model *model, local_scratch *scratch, const le_q
                        le_sink *sink)
 {
     const local_state *const state = model->state;
-    le_sparse_row *const row = &scratch->row;
-    double *const scores = row->scores;
-    const le_node *const touched = row->touched;
     const le_graph *const graph = model->training.graph;
     const le_node *const middles = model->training.precise
                                        ? order_middles(graph, query->user, scratch)
                                        : le_neighbors(&graph->out, query->user);
-    bool lists = true;
+    le_sparse_row *const row = &scratch->row;
     row->count = 0;
+    /* Starting them at -0 keeps the nodes that are no candidates off the list. */
+    set_excluded(query, row->scores, -0.0);
+    bool lists = true;
     for (formula sum = 0; sum < SUM_COUNT; sum++) {
         if (!state->weights[sum]) continue;
-        /* Starting them at -0 keeps the nodes that are no candidates off the list. */
-        if (lists) set_excluded(query, scores, -0.0);
         sum_paths(&graph->out, middles, le_arc_count(&graph->out, query->user), state->weights[sum],
                   lists, row);
         lists = false;
-        const size_t count = row->count, ranked = le_query_ranks(query) ? count : 0;
-        for (size_t i = 0; i < ranked; i++)
-            scratch->sums[i] = scores[touched[i]];
-        for (size_t i = 0; sum == COMMON_NEIGHBORS && state->in_count && i < ranked; i++)
-            scratch->in_counts[i] = state->in_count[touched[i]];
-        for (size_t variant = 0; variant < model->variant_count; variant++)
-            if (sum_of(formula_of(model, variant)) == sum)
-                answer(model, scratch, query, variant, sink);
-        for (size_t i = 0; i < count; i++)
-            scores[touched[i]] = 0;
-        set_excluded(query, scores, 0);
+        answer_variants(model, scratch, query, sum, sink);
+        set_excluded(query, row->scores, 0);
     }
 }
 
@@ -226,8 +262,11 @@ static le_status score(const le_model *model, void *scratch, const le_query *que
                        le_sink *sink, le_error *error)
 {
     (void)error;
-    for (size_t i = 0; i < count; i++)
+    const le_adjacency *const out = &model->training.graph->out;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count) __builtin_prefetch(le_neighbors(out, queries[i + 1].user));
         score_user(model, scratch, &queries[i], sink);
+    }
     return LE_OK;
 }
 

@@ -133,36 +133,42 @@ static void search_by_hops(const le_adjacency *out, const workspace *scratch, co
         hops[scratch->queue[i]] = 0;
 }
 
-/* A node whose level is wanted: a target, or a known node, which is no candidate there. */
+/* A node whose level is wanted: a target, or a known node, which is no candidate at its level. */
 typedef struct {
-    le_node node;
-    uint32_t lane;
-    uint32_t *level; /* NULL for a known node */
+    uint64_t bit;
+    size_t place; /* in `levels` */
 } watch;
 
 typedef struct {
-    watch *watches;
+    watch *watches; /* those not yet reached */
     size_t watch_count;
-    uint32_t *levels;   /* of the block's targets; 0 if not reached */
-    GArray *candidates; /* LE_LANES counts per level */
+    uint32_t *levels;   /* of each query's targets, then its known nodes; 0 if not reached */
+    GArray *candidates; /* LE_LANES counts per level, from level 1 */
 } block_search;
+
+static void watch_nodes(block_search *block, const le_node *nodes, size_t count, size_t lane)
+{
+    for (size_t i = 0, place = block->watch_count; i < count; i++, place++)
+        block->watches[place] = (watch){(uint64_t)nodes[i] * LE_LANES + lane, place};
+    block->watch_count += count;
+}
 
 static void run_lanes(le_lanes *lanes, block_search *block)
 {
-    uint32_t counts[LE_LANES];
-    for (uint32_t level = 1; le_lanes_step(lanes, counts); level++) {
+    const uint64_t *const reached = le_lanes_reached(lanes);
+    uint32_t counts[LE_LANES], level = 0;
+    for (bool goes_on = true; goes_on; level++) {
         size_t kept = 0;
-        for (size_t i = 0; i < block->watch_count; i++) {
+        for (size_t i = 0, count = block->watch_count; i < count; i++) {
             const watch watched = block->watches[i];
-            if (!le_lanes_reached(lanes, watched.node, watched.lane))
-                block->watches[kept++] = watched;
-            else if (watched.level)
-                *watched.level = level;
-            else
-                counts[watched.lane]--;
+            const uint32_t is_reached = reached[watched.bit / 64] >> watched.bit % 64 & 1;
+            block->levels[watched.place] = level & -is_reached;
+            block->watches[kept] = watched;
+            kept += !is_reached;
         }
         block->watch_count = kept;
-        g_array_append_vals(block->candidates, counts, 1);
+        goes_on = le_lanes_step(lanes, counts);
+        if (goes_on) g_array_append_vals(block->candidates, counts, 1);
     }
 }
 
@@ -170,40 +176,40 @@ static le_status search_together(const le_graph *graph, const workspace *scratch
                                  const le_query *queries, size_t count, le_sink *sink,
                                  le_error *error)
 {
-    size_t targets = 0, known = 0;
+    size_t watched = 0;
     le_node sources[LE_LANES];
     for (size_t lane = 0; lane < count; lane++) {
         sources[lane] = queries[lane].user;
-        targets += queries[lane].target_count;
-        known += queries[lane].known_count;
+        watched += queries[lane].target_count + queries[lane].known_count;
     }
     g_auto(le_pool) pool = {0};
     g_autoptr(GArray) candidates = g_array_new(false, false, LE_LANES * sizeof(uint32_t));
-    block_search block = {le_new(&pool, watch, targets + known), 0,
-                          le_new(&pool, uint32_t, targets), candidates};
+    block_search block = {le_new(&pool, watch, watched), 0, le_new(&pool, uint32_t, watched),
+                          candidates};
     if (pool.failed) return le_out_of_memory(error);
-    uint32_t *level = block.levels;
-    for (uint32_t lane = 0; lane < count; lane++) {
-        const le_query *const query = &queries[lane];
-        for (size_t i = 0; i < query->target_count; i++, level++)
-            if (query->targets[i] != query->user)
-                block.watches[block.watch_count++] = (watch){query->targets[i], lane, level};
-        for (uint32_t i = 0; i < query->known_count; i++)
-            block.watches[block.watch_count++] = (watch){query->known[i], lane, NULL};
+    for (size_t lane = 0; lane < count; lane++) {
+        watch_nodes(&block, queries[lane].targets, queries[lane].target_count, lane);
+        watch_nodes(&block, queries[lane].known, queries[lane].known_count, lane);
     }
     le_lanes_start(scratch->lanes, sources, count);
     run_lanes(scratch->lanes, &block);
+    le_key *const level_keys = le_new(&pool, le_key, (size_t)candidates->len + 1);
+    if (pool.failed) return le_out_of_memory(error);
+    for (guint level = 1; level <= candidates->len; level++)
+        level_keys[level] = key_at(level);
 
-    level = block.levels;
-    const uint32_t *const counts = (const uint32_t *)candidates->data;
+    const uint32_t *level = block.levels;
     for (size_t lane = 0; lane < count; lane++) {
         const le_query *const query = &queries[lane];
+        uint32_t *const counts = (uint32_t *)candidates->data + lane;
         le_key *const target_keys = le_sink_begin(sink, query, 0);
         for (size_t i = 0; i < query->target_count; i++)
-            target_keys[i] = key_at(*level++);
+            target_keys[i] = level_keys[*level++];
+        for (uint32_t i = 0; i < query->known_count; i++, level++)
+            if (*level > 0) counts[(size_t)(*level - 1) * LE_LANES]--;
         if (query->named) search_by_hops(&graph->out, scratch, query, NULL, sink);
         for (size_t step = 0; !query->named && step < candidates->len; step++)
-            le_sink_ties(sink, key_at((double)step + 1), counts[step * LE_LANES + lane]);
+            le_sink_ties(sink, level_keys[step + 1], counts[step * LE_LANES]);
         le_sink_end(sink);
     }
     return LE_OK;

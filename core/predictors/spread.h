@@ -60,6 +60,26 @@ static inline void le_prefetch_rows(const le_adjacency *side, const le_node *nod
         __builtin_prefetch(le_neighbors(side, nodes[i]));
 }
 
+typedef struct {
+    const le_node *nodes;
+    size_t count;
+    double weight;
+} le_fetched_row;
+
+enum { LE_FETCHED_ROWS = 32 };
+
+/* Looks up several nodes' rows and weights at once, so that their cache misses overlap. */
+static inline void le_fetch_rows(const le_adjacency *side, const le_node *nodes, size_t count,
+                                 const double *weights, le_fetched_row *rows)
+{
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = (le_fetched_row){le_neighbors(side, nodes[i]), le_arc_count(side, nodes[i]),
+                                   weights[nodes[i]]};
+        __builtin_prefetch(rows[i].nodes);
+        __builtin_prefetch(rows[i].nodes + 16);
+    }
+}
+
 /* Appends the names of the nodes on two-link paths from the user to the node, as an explanation.
  * With `weights`, beside the user's out-links, the heaviest come first and show their weight. */
 void le_explain_middles(const le_model *model, le_node user, le_node node, const double *weights,

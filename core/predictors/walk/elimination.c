@@ -2,6 +2,8 @@
  * of the end, which is what a graph with a dense core needs. */
 #include "core/predictors/walk/elimination.h"
 
+#include "core/sort.h"
+
 #include <string.h>
 #include <suitesparse/cs.h>
 
@@ -20,7 +22,8 @@ typedef struct {
     size_t fill;         /* at most so many entries in each triangle, beyond the walk's own */
 } forecast;
 
-static cs_dls *analyse(const le_matrix *walk, uint32_t size)
+/* The pattern of the walk and its transpose together. */
+static cs_dl *symmetric_pattern(const le_matrix *walk, uint32_t size)
 {
     const size_t count = walk->begin[size];
     g_autoptr(cs_dl) pattern = cs_dl_spalloc(size, size, (cs_long_t)count, 0, 0);
@@ -30,8 +33,46 @@ static cs_dls *analyse(const le_matrix *walk, uint32_t size)
     for (size_t entry = 0; entry < count; entry++)
         pattern->i[entry] = walk->columns[entry];
     g_autoptr(cs_dl) transpose = cs_dl_transpose(pattern, 0);
-    g_autoptr(cs_dl) symmetric = transpose ? cs_dl_add(pattern, transpose, 1, 1) : NULL;
-    return symmetric ? cs_dl_schol(1, symmetric) : NULL;
+    return transpose ? cs_dl_add(pattern, transpose, 1, 1) : NULL;
+}
+
+/* Orders the unknowns by the degree that they start with. */
+static cs_dls *analyse_roughly(const cs_dl *pattern, le_key *order)
+{
+    const size_t size = (size_t)pattern->n;
+    cs_long_t *const place_of = cs_dl_malloc(pattern->n, sizeof *place_of);
+    if (!place_of) return NULL;
+    for (size_t unknown = 0; unknown < size; unknown++)
+        order[unknown] = (pattern->p[unknown + 1] - pattern->p[unknown]) << 32 | (le_key)unknown;
+    le_sort_keys(order, size);
+    for (size_t i = 0; i < size; i++)
+        place_of[(uint32_t)order[i]] = (cs_long_t)(size - 1 - i);
+    g_autoptr(cs_dl) ordered = cs_dl_symperm(pattern, place_of, 0);
+    cs_dls *const analysis = ordered ? cs_dl_schol(0, ordered) : NULL;
+    if (analysis)
+        analysis->pinv = place_of;
+    else
+        cs_dl_free(place_of);
+    return analysis;
+}
+
+/* What the sweeps for one source cost, in passes over the walk. */
+static double sweeps_for(le_solving solving)
+{
+    return solving.tolerance == 0 ? 30 : 6;
+}
+
+static cs_dls *analyse(le_pool *pool, const le_matrix *walk, uint32_t size, le_solving solving)
+{
+    /* On a large graph, a minimum degree order costs about as much as this many passes. */
+    enum { ORDERING_COST = 20000, SMALL = 50000 };
+    le_key *const order = le_new(pool, le_key, size);
+    g_autoptr(cs_dl) pattern = order ? symmetric_pattern(walk, size) : NULL;
+    if (!pattern) return NULL;
+    if (walk->begin[size] > SMALL &&
+        (double)solving.source_count * sweeps_for(solving) < ORDERING_COST)
+        return analyse_roughly(pattern, order);
+    return cs_dl_schol(1, pattern);
 }
 
 static double neighbors_at(const cs_dls *analysis, size_t place)
@@ -46,7 +87,7 @@ static bool is_worth_factoring(const cs_dls *analysis, uint32_t size, double ent
     double steps = 0;
     for (size_t place = 0; place < size; place++)
         steps += neighbors_at(analysis, place) * neighbors_at(analysis, place);
-    const double sweeping = (solving.tolerance == 0 ? 30 : 6) * (entries + size);
+    const double sweeping = sweeps_for(solving) * (entries + size);
     const double per_source = 2 * analysis->lnz + 8 * steps / (double)MAX(solving.source_count, 1);
     return per_source <= sweeping || steps < 1e6;
 }
@@ -182,7 +223,7 @@ le_status le_eliminate(le_pool *pool, const le_matrix *walk, le_solving solving,
     const uint32_t size = system->size;
     const size_t entries = walk->begin[size];
     g_auto(le_pool) scratch = {0};
-    g_autoptr(cs_dls) analysis = analyse(walk, size);
+    g_autoptr(cs_dls) analysis = analyse(&scratch, walk, size, solving);
     forecast plan = {analysis, le_new(&scratch, bool, size), 0};
     working_row row = {.weights = le_new(&scratch, double, size),
                        .columns = le_new(&scratch, uint32_t, size),
