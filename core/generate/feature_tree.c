@@ -274,7 +274,7 @@ LE_KERNEL static void visit(search *state, int level, size_t box)
     bound(state, level, box, bounds);
     const unsigned reaching = reaching_floor(state, bounds);
     /* The most promising child goes first, to raise the floor early. */
-    uint8_t order[FAN];
+    uint8_t order[FAN] = {0};
     for (unsigned left = reaching; left; left &= left - 1) {
         const int lane = __builtin_ctz(left);
         int rank = 0;

@@ -6,7 +6,7 @@
 #include <omp.h>
 #include <string.h>
 
-enum { ROWS_PER_PART = 1 << 15, MAX_PARTS = 8 };
+enum { ROWS_PER_PART = 1 << 15, MAX_PARTS = 8, AHEAD = 32 };
 
 typedef struct {
     le_node node_count;
@@ -38,11 +38,19 @@ static void assign_places(const dealer *deal)
     }
 }
 
+/* A mask stands for the direction, since a branch on the greater end cannot be predicted. */
+static le_node owner_of(le_node source, le_node target, le_node either)
+{
+    const le_node greater = -(le_node)((source & either) > target);
+    return target ^ ((source ^ target) & greater);
+}
+
 /* Lists each row's source under its target; without direction, its lesser end under the other. */
 static le_status group_rows(le_pool *pool, const dealer *deal, const le_rows *rows, bool directed,
                             le_adjacency *lists, size_t *loops, le_error *error)
 {
     const le_node *const sources = rows->source, *const targets = rows->target;
+    const le_node either = directed ? 0 : LE_NO_NODE;
     size_t loop_count = 0;
 #pragma omp parallel for reduction(+ : loop_count) if (deal->parts > 1)
     for (size_t part = 0; part < deal->parts; part++) {
@@ -50,7 +58,7 @@ static le_status group_rows(le_pool *pool, const dealer *deal, const le_rows *ro
         const size_t end = rows->count * (part + 1) / deal->parts;
         for (size_t i = rows->count * part / deal->parts; i < end; i++) {
             const le_node u = sources[i], v = targets[i];
-            counters[MAX(directed ? 0 : u, v)] += u != v;
+            counters[owner_of(u, v, either)] += u != v;
             loop_count += u == v;
         }
     }
@@ -66,7 +74,7 @@ static le_status group_rows(le_pool *pool, const dealer *deal, const le_rows *ro
             places[u] += (uint32_t)lists->begin[u];
         const size_t end = rows->count * (part + 1) / deal->parts;
         for (size_t i = rows->count * part / deal->parts; i < end; i++) {
-            const le_node u = sources[i], v = targets[i], owner = MAX(directed ? 0 : u, v);
+            const le_node u = sources[i], v = targets[i], owner = owner_of(u, v, either);
             if (u != v) nodes[places[owner]++] = u ^ v ^ owner;
         }
     }
@@ -98,11 +106,15 @@ static void drop_repeats(const dealer *deal, const le_adjacency *lists, const le
         uint32_t *const counters = counters_of(deal, part);
         uint8_t *const listed = marks + part * deal->node_count;
         le_node *const nodes = lists->nodes;
+        if (bounds[part] == bounds[part + 1]) continue;
+        const size_t last = lists->end[bounds[part + 1] - 1] - 1;
         for (le_node v = bounds[part]; v < bounds[part + 1]; v++) {
             const size_t begin = lists->begin[v], end = lists->end[v];
             size_t kept = begin;
             for (size_t arc = begin; arc < end; arc++) {
-                const le_node u = nodes[kept] = nodes[arc];
+                const le_node later = nodes[MIN(arc + AHEAD, last)], u = nodes[kept] = nodes[arc];
+                __builtin_prefetch(&listed[later]);
+                __builtin_prefetch(&counters[later]);
                 kept += !listed[u];
                 listed[u] = true;
             }

@@ -62,9 +62,9 @@ static bool fits(const char *text, char separator)
 {
     size_t count = 0, word_count = 0, first = 0;
     g_auto(GStrv) cells = cut(text, separator, &count);
-    while (first < count && !*cells[first])
+    while (first < count && g_str_equal(cells[first], ""))
         first++;
-    if (count < first + 2 || (separator == '\t' && !*cells[first + 1])) return false;
+    if (count < first + 2 || (separator == '\t' && g_str_equal(cells[first + 1], ""))) return false;
     if (!strchr(cells[first], ' ') && !strchr(cells[first + 1], ' ')) return true;
     g_auto(GStrv) words = cut(text, LE_BLANKS, &word_count);
     if (is_plain_number(words[0]) && is_plain_number(words[1])) return false;
