@@ -71,7 +71,7 @@ static void check_reverses(const auditor *audit)
         double fair = 0;
         const le_series *const fair_leader = highest(audit, without, without, 0, &fair);
         const bool overturned = le_series_audit(leader, without, 0).mean < fair;
-        if (overturned)
+        if (overturned && leader && fair_leader)
             g_string_append_printf(text, " The lead then passes from %s to %s.",
                                    name_of(audit, leader), name_of(audit, fair_leader));
         serious = overturned || loss > SERIOUS_LOSS * before;

@@ -121,7 +121,8 @@ void le_canvas_legend(le_canvas *canvas)
                                                room - SAMPLE - LEGEND_GAP));
         column = fmax(column, SAMPLE + le_text_points(labels->pdata[i]) + LEGEND_GAP);
     }
-    const guint most = MAX(1, (guint)(room / column)), rows = (lines->len + most - 1) / most;
+    const guint most = MAX(1, (guint)(room / column)),
+                rows = MAX(1, (lines->len + most - 1) / most);
     const guint columns = (lines->len + rows - 1) / rows;
     const double left = (canvas->width - columns * column + LEGEND_GAP) / 2;
     canvas->bottom += EDGE;

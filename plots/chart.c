@@ -1,3 +1,4 @@
+/* Making and freeing charts. */
 #include "plots/chart.h"
 
 #include <math.h>

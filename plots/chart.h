@@ -33,6 +33,11 @@ typedef enum {
     LE_RANKS, /* a line per predictor, best first, whose one point has its mean rank as x */
 } le_chart_kind;
 
+static inline double le_line_rank(const le_line *line)
+{
+    return g_array_index(line->points, le_point, 0).x;
+}
+
 /* Predictors, by their places in a ranking, that no test tells apart. */
 typedef struct {
     guint first, last;

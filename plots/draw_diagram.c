@@ -43,7 +43,7 @@ void le_draw_network(le_canvas *canvas)
 
 static double rank_of(const le_chart *chart, guint place)
 {
-    return g_array_index(((le_line *)chart->lines->pdata[place])->points, le_point, 0).x;
+    return le_line_rank(chart->lines->pdata[place]);
 }
 
 /* A row per predictor, best first, so that any number of them fits. The cliques lie above. */

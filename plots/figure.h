@@ -74,9 +74,8 @@ void le_figure_plot(const le_view *view, const le_figure *figure, GPtrArray *cha
 /* A chart with the figure's name and `facet`, and its title. */
 le_chart *le_figure_chart(const le_figure *figure, le_chart_kind kind, const char *facet);
 
-/* The figure's own caption, if any, then the description, which it takes over, and the note. */
-void le_figure_caption(const le_view *view, const le_figure *figure, le_chart *chart,
-                       char *description);
+/* The figure's own caption, if any, then the description and the notes, which it takes over. */
+void le_figure_caption(const le_figure *figure, le_chart *chart, char *description, char *notes);
 
 /* The le_chart of the declared figures, or else of those that the data supports; and of the audit.
  * Says on standard error which declared figures have no data. */

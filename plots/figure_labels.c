@@ -1,5 +1,6 @@
 /* A plot's axes, name and caption. */
 #include "plots/plotter.h"
+#include "plots/prose.h"
 
 #include <math.h>
 #include <string.h>
@@ -80,7 +81,8 @@ static void describe(const le_plotter *plot, const le_facet *made)
         g_string_append_printf(text, ". %s are 95%% intervals over %s",
                                chart->kind == LE_LINES ? "Bands" : "Whiskers", units);
     g_string_append_c(text, '.');
-    le_figure_caption(plot->view, plot->figure, chart, g_string_free(text, false));
+    le_figure_caption(plot->figure, chart, g_string_free(text, false),
+                      le_notes(plot->view, made->settings));
 }
 
 /* Adds to the name whatever tells the chart from its siblings. */

@@ -10,6 +10,7 @@ static void free_facet(void *data)
         g_strfreev(one->values[d]);
     g_strfreev(one->protocols);
     g_strfreev(one->units);
+    g_ptr_array_unref(one->settings);
     g_free(one);
 }
 
@@ -97,6 +98,7 @@ static le_facet *facet_of(le_plotter *plot, const le_plot_cell *at)
     const uint32_t index = le_texts_add(&plot->facet_keys, key->str);
     if (index == plot->facets->len) {
         le_facet *const added = g_new0(le_facet, 1);
+        added->settings = g_ptr_array_new();
         added->chart = le_figure_chart(plot->figure, chart_kind(plot), "");
         g_ptr_array_add(plot->facets, added);
     }
@@ -146,6 +148,7 @@ static void plot_cell(le_plotter *plot, const le_plot_cell *at)
     g_autofree char *protocol = le_protocol_phrase(
         at->setting, plot->along != LE_BY_PROBE && plot->figure->series != LE_BY_PROBE);
     le_texts_add(&into->protocols, protocol);
+    g_ptr_array_add(into->settings, (void *)at->setting);
     into->leaks |= le_setting_leaks(at->setting) && plot->matters[LE_BY_PREDICTOR] &&
                    !tells_lines(plot, LE_BY_DATASET);
     le_texts_add(&into->units, le_units_word(at->setting));

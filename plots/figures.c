@@ -16,12 +16,11 @@ le_chart *le_figure_chart(const le_figure *figure, le_chart_kind kind, const cha
     return chart;
 }
 
-void le_figure_caption(const le_view *view, const le_figure *figure, le_chart *chart,
-                       char *description)
+void le_figure_caption(const le_figure *figure, le_chart *chart, char *description, char *notes)
 {
     const char *const own = le_fact(&figure->spec->keys, "caption");
-    const char *const note = le_fact(&view->results->about, "note");
-    chart->caption = g_strconcat(own, *own ? " " : "", description, *note ? " " : "", note, NULL);
+    chart->caption = g_strconcat(own, *own ? " " : "", description, notes, NULL);
+    g_free(notes);
     g_free(description);
 }
 
@@ -43,41 +42,33 @@ static void draw_networks(const le_view *view, const le_figure *figure, GPtrArra
             figure, LE_NETWORK, view->results->settings->len > 1 ? setting->dataset : "");
         g_autofree char *title = le_dataset_title(view, setting);
         chart->drawing = &setting->drawing;
-        le_figure_caption(view, figure, chart,
-                          g_strdup_printf("%s: %zu nodes around the one of highest degree (%u, in "
-                                          "orange). Dark nodes are its neighbours; larger nodes "
-                                          "have more links in the whole graph.",
-                                          title, setting->drawing.node_count,
-                                          setting->drawing.nodes[0].degree));
+        le_figure_caption(
+            figure, chart,
+            g_strdup_printf(
+                "%s: %zu nodes around the one of highest degree (%u, in orange). Dark nodes are "
+                "its neighbours; larger nodes have more links in the whole graph.",
+                title, setting->drawing.node_count, setting->drawing.nodes[0].degree),
+            le_setting_notes(view, setting));
         g_ptr_array_add(charts, chart);
     }
 }
 
 static gint compare_ranks(gconstpointer first, gconstpointer second)
 {
-    const double a = g_array_index((*(le_line *const *)first)->points, le_point, 0).x;
-    const double b = g_array_index((*(le_line *const *)second)->points, le_point, 0).x;
+    const double a = le_line_rank(*(le_line *const *)first),
+                 b = le_line_rank(*(le_line *const *)second);
     return (a > b) - (a < b);
 }
 
-/* A line's point has the predictor's index in the ranking as its order. */
-static bool differ(const le_chart *chart, const le_ranking *ranking, guint first, guint second)
-{
-    const double a =
-        g_array_index(((le_line *)chart->lines->pdata[first])->points, le_point, 0).order;
-    const double b =
-        g_array_index(((le_line *)chart->lines->pdata[second])->points, le_point, 0).order;
-    return le_ranking_separates(ranking, (guint)a, (guint)b);
-}
-
-/* The longest stretches of the order in which no two predictors differ. */
+/* The longest stretches of the order whose ends do not differ. */
 static void find_cliques(le_chart *chart, const le_ranking *ranking)
 {
     for (guint first = 0, covered = 0; first < chart->lines->len; first++) {
         guint last = first;
-        for (bool apart = false; last + 1 < chart->lines->len && !apart; last += !apart)
-            for (guint i = first; i <= last; i++)
-                apart |= differ(chart, ranking, i, last + 1);
+        while (last + 1 < chart->lines->len &&
+               !le_ranking_separates(ranking, le_line_rank(chart->lines->pdata[first]),
+                                     le_line_rank(chart->lines->pdata[last + 1])))
+            last++;
         if (last == first || last <= covered) continue;
         g_array_append_val(chart->cliques, ((le_clique){first, last}));
         covered = last;
@@ -119,7 +110,7 @@ static void draw_ranks(const le_view *view, const le_figure *figure, GPtrArray *
             continue;
         le_line *const line = le_chart_line(chart, label, le_view_name(view, label),
                                             le_text_index(view->labels, label));
-        g_array_append_val(line->points, ((le_point){ranking.mean_ranks[i], 0, NAN, i}));
+        g_array_append_val(line->points, ((le_point){ranking.mean_ranks[i], 0, NAN, 0}));
     }
     if (chart->lines->len < 2) {
         le_chart_free(chart);
@@ -133,11 +124,13 @@ static void draw_ranks(const le_view *view, const le_figure *figure, GPtrArray *
     chart->x = (le_axis){
         g_strconcat("Mean rank by ", what, NULL), false, true, 1, ranking.labels->len, NULL};
     le_figure_caption(
-        view, figure, chart,
-        g_strdup_printf("Critical differences in %s over %zu datasets: %s. Friedman's p = %.2g. "
-                        "A thick bar joins predictors that Wilcoxon's test with Holm's "
-                        "adjustment does not tell apart at 0.05.",
-                        what, ranking.dataset_count, protocol, ranking.friedman.p));
+        figure, chart,
+        g_strdup_printf("Critical differences in %s over %zu datasets: %s. Friedman's p = %.2g. A "
+                        "thick bar joins predictors that Friedman's and Nemenyi's tests do not "
+                        "tell apart at 0.05; the critical difference is %.2f.",
+                        what, ranking.dataset_count, protocol, ranking.friedman.p,
+                        ranking.critical_difference),
+        le_notes(view, peers));
     g_ptr_array_add(charts, chart);
 }
 
@@ -161,7 +154,8 @@ static guint add_figure(const le_view *view, const le_figure_spec *spec, GPtrArr
     le_figure figure;
     le_error error;
     if (le_figure_parse(spec, &figure, &error) != LE_OK) return 0;
-    g_auto(GStrv) known = figure.known = known_names(view);
+    g_auto(GStrv) known = known_names(view);
+    figure.known = known;
     const guint before = charts->len;
     (figure.kind == LE_PLOT      ? le_figure_plot
      : figure.kind == LE_DRAWING ? draw_networks

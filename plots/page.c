@@ -86,6 +86,12 @@ static void add_verdict(GString *out, const le_view *view, const le_setting *set
     g_string_append(out, "</div>\n");
 }
 
+static void add_overall_verdict(GString *out, const le_view *view, const le_setting *setting)
+{
+    g_autofree char *verdict = le_overall_verdict(view, setting);
+    if (verdict) element(out, "p class=\"verdict\"", verdict);
+}
+
 static void add_findings(GString *out, const le_view *view, const le_setting *setting)
 {
     g_autofree char *title = le_setting_title(view, setting);
@@ -146,8 +152,10 @@ void le_page(const le_view *view, const le_contents *contents, const char *folde
 {
     const le_fields *const about = &view->results->about;
     g_autoptr(GString) body = g_string_new(NULL);
-    if (*le_fact(about, "note")) element(body, "p class=\"note\"", le_fact(about, "note"));
+    g_autofree char *notes = le_setting_notes(view, NULL);
+    if (*notes) element(body, "p class=\"note\"", notes);
     element(body, "h2 id=\"verdict\"", "Verdict");
+    for_main_settings(body, view, add_overall_verdict);
     for_main_settings(body, view, add_verdict);
     element(body, "h2 id=\"figures\"", "Figures");
     add_figures(body, contents->charts, false, folder);

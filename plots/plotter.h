@@ -15,6 +15,7 @@ typedef struct {
     le_chart *chart;
     GStrv values[LE_DIMENSIONS]; /* those that its cells have */
     GStrv protocols, units;
+    GPtrArray *settings;
     bool leaks;
 } le_facet;
 

@@ -1,10 +1,9 @@
-/* Titles, the protocol in words, and the verdict. */
+/* Titles, notes and the protocol in words. */
 #include "plots/prose.h"
 
-#include "plots/table.h"
-
-#include <math.h>
 #include <string.h>
+
+enum { LONGEST_INLINE_NOTE = 32 };
 
 const char *le_fact(const le_fields *fields, const char *key)
 {
@@ -35,11 +34,46 @@ static bool has_sibling(const le_view *view, const le_setting *setting, bool sam
     return false;
 }
 
+/* A long note would crowd a table or a legend, so it goes into the caption. */
+static bool is_long(const char *note)
+{
+    return strlen(note) > LONGEST_INLINE_NOTE;
+}
+
+char *le_notes(const le_view *view, const GPtrArray *settings)
+{
+    g_auto(le_fields) datasets = {0}; /* by note */
+    g_auto(GStrv) seen = NULL;
+    for (guint i = 0; i < settings->len; i++) {
+        const le_setting *const setting = settings->pdata[i];
+        const char *const note = le_fact(&setting->facts, "note");
+        if (!is_long(note) || le_text_index(seen, setting->dataset) != LE_NO_CUTOFF) continue;
+        le_texts_add(&seen, setting->dataset);
+        const char *const earlier = le_fact(&datasets, note);
+        le_fields_printf(&datasets, note, "%s%s%s", earlier, *earlier ? ", " : "",
+                         setting->dataset);
+    }
+    GString *const text = g_string_new(NULL);
+    for (size_t i = 0; i < datasets.count; i++)
+        g_string_append_printf(text, " %s: %s%s", datasets.items[i].value, datasets.items[i].key,
+                               g_str_has_suffix(datasets.items[i].key, ".") ? "" : ".");
+    const char *const note = le_fact(&view->results->about, "note");
+    if (*note) g_string_append_printf(text, " %s", note);
+    return g_string_free(text, false);
+}
+
+char *le_setting_notes(const le_view *view, const le_setting *setting)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, (void *)setting);
+    return le_notes(view, setting ? one : view->results->settings);
+}
+
 char *le_qualified_name(const le_view *view, const le_setting *setting, const char *name)
 {
     GString *const title = g_string_new(name);
     const char *const note = le_fact(&setting->facts, "note");
-    if (!strstr(name, note)) g_string_append_printf(title, " (%s)", note);
+    if (!is_long(note) && !strstr(name, note)) g_string_append_printf(title, " (%s)", note);
     if (has_sibling(view, setting, false))
         g_string_append_printf(title, ", split %s", setting->split);
     else if (le_setting_leaks(setting))
@@ -127,134 +161,4 @@ char *le_protocol_phrase(const le_setting *setting, bool with_probe)
     const size_t runs = le_setting_run_count(setting);
     g_string_append_printf(text, ", %zu run%s", runs, runs == 1 ? "" : "s");
     return g_string_free(text, false);
-}
-
-typedef struct {
-    const le_series *series;
-    le_estimate estimate;
-} standing;
-
-static void find_leaders(const le_setting *setting, const GPtrArray *shown, le_measure measure,
-                         standing leaders[2])
-{
-    leaders[0] = leaders[1] = (standing){NULL, {.mean = -INFINITY}};
-    for (guint i = 0; i < shown->len; i++) {
-        const standing one = {shown->pdata[i],
-                              le_series_estimate(setting, shown->pdata[i], measure)};
-        if (one.estimate.mean > leaders[0].estimate.mean) {
-            leaders[1] = leaders[0];
-            leaders[0] = one;
-        } else if (one.estimate.mean > leaders[1].estimate.mean) {
-            leaders[1] = one;
-        }
-    }
-}
-
-static void append_p(GString *text, double p)
-{
-    if (p < 0.001)
-        g_string_append(text, "p < 0.001");
-    else
-        g_string_append_printf(text, "p = %.3f", p);
-}
-
-static void describe_certainty(const le_setting *setting, le_t_test test, GString *text)
-{
-    const le_estimate gap = test.difference;
-    if (gap.n == 0) {
-        g_string_append(text, "; with one run there is no test of this metric.");
-        return;
-    }
-    if (test.no_variance) {
-        g_string_append(text, "; the difference has no variance, so there is no test.");
-        return;
-    }
-    const int decimals = le_decimals(gap.mean, gap.half_width);
-    g_string_append_printf(
-        text, " (95%% interval %.*f to %.*f). The lead is %s (paired over %zu %s, Holm's ",
-        decimals, gap.mean - gap.half_width, decimals, gap.mean + gap.half_width,
-        test.p_holm < LE_SIGNIFICANCE ? "significant on this graph" : "not significant", gap.n,
-        le_units_word(setting));
-    append_p(text, test.p_holm);
-    g_string_append_c(text, ')');
-    if (test.p_holm < LE_SIGNIFICANCE && !isnan(test.p_corrected)) {
-        g_string_append_printf(text, ", %s once the overlap of the runs is allowed for (",
-                               test.p_corrected < LE_SIGNIFICANCE ? "and stays so" : "but not");
-        append_p(text, test.p_corrected);
-        g_string_append_c(text, ')');
-    }
-    g_string_append_c(text, '.');
-}
-
-static void describe_lead(const le_view *view, const le_setting *setting, le_measure measure,
-                          const standing leaders[2], GString *text)
-{
-    g_autofree char *title = le_measure_title(setting, measure);
-    const le_estimate best = leaders[0].estimate;
-    const int decimals = le_decimals(best.mean, best.half_width);
-    const bool alone = !leaders[1].series, tied = best.mean == leaders[1].estimate.mean;
-    g_string_append_printf(text, "%s %s %s, %.*f", le_view_name(view, leaders[0].series->label),
-                           alone  ? "has a mean"
-                           : tied ? "shares the highest"
-                                  : "has the highest",
-                           title, decimals, best.mean);
-    if (!isnan(best.half_width)) g_string_append_printf(text, " ± %.*f", decimals, best.half_width);
-    if (alone) {
-        g_string_append_c(text, '.');
-        return;
-    }
-    const char *const second = le_view_name(view, leaders[1].series->label);
-    if (tied) {
-        g_string_append_printf(text, ", with %s.", second);
-        return;
-    }
-    g_auto(le_comparison) comparison = le_compare(setting, measure);
-    const le_t_test test = le_comparison_test(&comparison, leaders[0].series, leaders[1].series);
-    const double gap =
-        test.difference.n ? test.difference.mean : best.mean - leaders[1].estimate.mean;
-    g_string_append_printf(text, ", ahead of %s by %.*f", second,
-                           le_decimals(gap, test.difference.half_width), gap);
-    describe_certainty(setting, test, text);
-}
-
-char *le_verdict(const le_view *view, const le_setting *setting)
-{
-    g_autoptr(GPtrArray) shown = le_view_series(view, setting);
-    g_autoptr(GArray) measures = le_view_headline(view, setting);
-    g_autoptr(GString) text = g_string_new(NULL);
-    const le_series *winner = NULL;
-    for (guint i = 0; i < measures->len; i++) {
-        const le_measure measure = g_array_index(measures, le_measure, i);
-        standing leaders[2];
-        find_leaders(setting, shown, measure, leaders);
-        if (!leaders[0].series) continue;
-        if (!winner) {
-            winner = leaders[0].series;
-            describe_lead(view, setting, measure, leaders, text);
-        } else if (le_series_estimate(setting, winner, measure).mean < leaders[0].estimate.mean) {
-            g_autofree char *title = le_measure_title(setting, measure);
-            g_string_append_printf(text, " On %s, %s has the highest mean.", title,
-                                   le_view_name(view, leaders[0].series->label));
-        }
-    }
-    return winner ? g_strdup(text->str) : NULL;
-}
-
-char *le_unmatched_sentence(const le_results *results)
-{
-    g_autoptr(GArray) matched = le_replications(results);
-    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < matched->len; i++)
-        g_hash_table_add(rows, (void *)g_array_index(matched, le_replication, i).published);
-    const GPtrArray *const all = results->published;
-    for (guint i = 0; i < all->len; i++) {
-        const le_published *const row = all->pdata[i];
-        if (!g_hash_table_contains(rows, row))
-            return g_strdup_printf(
-                "Of %u published values, %u were not measured; the first is %s%s%s%s%s%s%s.",
-                all->len, all->len - g_hash_table_size(rows), row->metric, *row->k ? "@" : "",
-                row->k, *row->predictor ? " of " : "", row->predictor, *row->dataset ? " on " : "",
-                row->dataset);
-    }
-    return NULL;
 }

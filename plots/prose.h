@@ -7,13 +7,18 @@
 /* "Precision@10" */
 char *le_measure_title(const le_setting *setting, le_measure measure);
 
-/* The name, or the dataset's, with the dataset's note, and its split if that leaks or is one of
- * several. */
+/* The name, or the dataset's, with the dataset's note if it is short, and its split if that leaks
+ * or is one of several. */
 char *le_qualified_name(const le_view *view, const le_setting *setting, const char *name);
 char *le_dataset_title(const le_view *view, const le_setting *setting);
 
 /* The same, with the probe share where the dataset has several. */
 char *le_setting_title(const le_view *view, const le_setting *setting);
+
+/* The end of a caption, with a space before it: the settings' long notes, and the results' own.
+ * A NULL setting stands for all. */
+char *le_notes(const le_view *view, const GPtrArray *settings);
+char *le_setting_notes(const le_view *view, const le_setting *setting);
 
 /* "50% of the links hidden at random, 30 runs", and all else that bends the numbers. */
 char *le_protocol_phrase(const le_setting *setting, bool with_probe);
@@ -30,6 +35,11 @@ bool le_setting_leaks(const le_setting *setting);
 
 /* Who wins, by how much and how surely. NULL if nothing was measured. */
 char *le_verdict(const le_view *view, const le_setting *setting);
+
+/* The ranking of the setting's peers on the first metric, whose title it sets; empty unless the
+ * setting is the first of them. Then the verdict on it, or NULL. */
+le_ranking le_leading_ranking(const le_view *view, const le_setting *setting, char **title);
+char *le_overall_verdict(const le_view *view, const le_setting *setting);
 
 /* Names the published values that nothing measured matches; NULL if there are none. */
 char *le_unmatched_sentence(const le_results *results);

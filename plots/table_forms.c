@@ -61,13 +61,16 @@ void le_table_markdown(const le_table *table, GString *out)
     for (guint column = 0; column < table->heads->len; column++)
         g_string_append(out, le_table_kind(table, column) == LE_TEXT_COLUMN ? "|:--" : "|--:");
     g_string_append(out, "|\n");
-    for (guint i = 0; i < table->cells->len; i++) {
-        const le_table_cell *const cell = &g_array_index(table->cells, le_table_cell, i);
-        g_string_append(out, cell->bold ? "| **" : "| ");
-        le_escape_markdown(out, cell->text);
-        g_string_append(out, !cell->bold ? "" : *cell->mark ? "** " : "**");
-        le_escape_markdown(out, cell->mark);
-        g_string_append(out, (i + 1) % table->heads->len ? " " : " |\n");
+    for (guint row = 0; row < le_table_rows(table); row++) {
+        for (guint column = 0; column < table->heads->len; column++) {
+            const le_table_cell *const cell = le_table_at(table, row, column);
+            g_string_append(out, cell->bold ? "| **" : "| ");
+            le_escape_markdown(out, cell->text);
+            g_string_append(out, !cell->bold ? "" : *cell->mark ? "** " : "**");
+            le_escape_markdown(out, cell->mark);
+            g_string_append_c(out, ' ');
+        }
+        g_string_append(out, "|\n");
     }
     g_string_append_c(out, '\n');
     le_escape_markdown(out, table->caption);
@@ -89,17 +92,18 @@ void le_table_csv(const le_table *table, GString *out)
             if (column || i) g_string_append_c(out, ',');
             le_csv_append(out, head);
         }
-    for (guint i = 0; i < table->cells->len; i++) {
-        const le_table_cell *const cell = &g_array_index(table->cells, le_table_cell, i);
-        const le_column_kind kind = le_table_kind(table, i % columns);
-        g_string_append_c(out, i % columns ? ',' : '\n');
-        if (kind == LE_TEXT_COLUMN) le_csv_append(out, cell->text);
-        csv_number(cell->value, out);
-        if (kind != LE_ESTIMATE_COLUMN) continue;
-        g_string_append_c(out, ',');
-        csv_number(cell->half_width, out);
-        g_string_append_printf(out, ",%s", cell->mark);
-    }
+    for (guint row = 0; row < le_table_rows(table); row++)
+        for (guint column = 0; column < columns; column++) {
+            const le_table_cell *const cell = le_table_at(table, row, column);
+            const le_column_kind kind = le_table_kind(table, column);
+            g_string_append_c(out, column ? ',' : '\n');
+            if (kind == LE_TEXT_COLUMN) le_csv_append(out, cell->text);
+            csv_number(cell->value, out);
+            if (kind != LE_ESTIMATE_COLUMN) continue;
+            g_string_append_c(out, ',');
+            csv_number(cell->half_width, out);
+            g_string_append_printf(out, ",%s", cell->mark);
+        }
     g_string_append_c(out, '\n');
 }
 
@@ -190,31 +194,33 @@ void le_table_latex(const le_table *table, GString *out)
                            body->str, breaks ? "}" : "\\end{table}");
 }
 
+static const char *html_class(const le_table *table, guint column)
+{
+    return le_table_kind(table, column) == LE_TEXT_COLUMN ? " class=\"t\"" : "";
+}
+
 void le_table_html(const le_table *table, GString *out)
 {
-    const guint columns = table->heads->len;
     g_string_append(out, "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>");
-    for (guint column = 0; column < columns; column++) {
-        g_string_append_printf(out, "<th scope=\"col\"%s>",
-                               le_table_kind(table, column) == LE_TEXT_COLUMN ? " class=\"t\""
-                                                                              : "");
+    for (guint column = 0; column < table->heads->len; column++) {
+        g_string_append_printf(out, "<th scope=\"col\"%s>", html_class(table, column));
         le_escape_html(out, table->heads->pdata[column]);
         g_string_append(out, "</th>");
     }
     g_string_append(out, "</tr></thead>\n<tbody>\n");
-    for (guint i = 0; i < table->cells->len; i++) {
-        const le_table_cell *const cell = &g_array_index(table->cells, le_table_cell, i);
-        g_string_append_printf(out, "%s<td%s>%s",
-                               i % columns                          ? ""
-                               : starts_section(table, i / columns) ? "<tr class=\"next\">"
-                                                                    : "<tr>",
-                               le_table_kind(table, i % columns) == LE_TEXT_COLUMN ? " class=\"t\""
-                                                                                   : "",
-                               cell->bold ? "<b>" : "");
-        le_escape_html(out, cell->text);
-        if (cell->bold) g_string_append(out, "</b>");
-        if (*cell->mark) g_string_append_printf(out, "<span class=\"mark\">%s</span>", cell->mark);
-        g_string_append(out, (i + 1) % columns ? "</td>" : "</td></tr>\n");
+    for (guint row = 0; row < le_table_rows(table); row++) {
+        g_string_append(out, starts_section(table, row) ? "<tr class=\"next\">" : "<tr>");
+        for (guint column = 0; column < table->heads->len; column++) {
+            const le_table_cell *const cell = le_table_at(table, row, column);
+            g_string_append_printf(out, "<td%s>%s", html_class(table, column),
+                                   cell->bold ? "<b>" : "");
+            le_escape_html(out, cell->text);
+            if (cell->bold) g_string_append(out, "</b>");
+            if (*cell->mark)
+                g_string_append_printf(out, "<span class=\"mark\">%s</span>", cell->mark);
+            g_string_append(out, "</td>");
+        }
+        g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</tbody></table></div>\n");
 }

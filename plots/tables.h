@@ -33,7 +33,8 @@ le_table *le_errors_table(const le_view *view);
 le_table *le_setting_table(const le_view *view, const le_setting *setting, const char *kind,
                            guint key_columns);
 
-/* Finishes the table, with the results' note after its caption, which it takes over. */
-le_table *le_caption(const le_view *view, le_table *table, char *caption);
+/* Finishes the table, with le_setting_notes() after its caption, which it takes over. */
+le_table *le_caption(const le_view *view, const le_setting *setting, le_table *table,
+                     char *caption);
 
 #endif

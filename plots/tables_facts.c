@@ -41,7 +41,7 @@ le_table *le_audit_table(const le_view *view, const le_setting *setting)
     }
     g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
-    return le_caption(view, table,
+    return le_caption(view, setting, table,
                       g_strdup_printf("Audit of %s: %s. The share of places that ties decide%s.",
                                       title, protocol,
                                       directed ? ", and precision over all users, before and after "
@@ -91,7 +91,7 @@ le_table *le_datasets_table(const le_view *view)
             if (known[j])
                 le_table_number(table, fact_number(setting, facts[j].key), facts[j].format);
     }
-    return le_caption(view, table,
+    return le_caption(view, NULL, table,
                       g_strdup("The datasets, after self-loops were dropped and repeats merged."));
 }
 
@@ -115,7 +115,7 @@ le_table *le_timings_table(const le_view *view)
         }
     }
     return le_caption(
-        view, table,
+        view, NULL, table,
         g_strdup_printf(
             "Mean time to fit, score and measure one run (threads: %s), with a pass that "
             "predictors share divided evenly; and one thread's time per user%s.",
@@ -150,7 +150,7 @@ le_table *le_predictors_table(const le_view *view)
         }
     }
     table->detailed = true;
-    return le_caption(view, table, g_strdup("The predictors, with all their parameters."));
+    return le_caption(view, NULL, table, g_strdup("The predictors, with all their parameters."));
 }
 
 static GArray *shown_replications(const le_view *view)
@@ -215,7 +215,7 @@ le_table *le_published_table(const le_view *view)
             : le_setting_title(view, g_array_index(all, le_replication, 0).setting);
     const char *const source = le_fact(&view->results->about, "published-source");
     return le_caption(
-        view, table,
+        view, NULL, table,
         g_strdup_printf(
             "Published and measured values%s%s; the difference is measured − published.%s%s",
             place ? " on " : "", place ? place : "", *source ? " Source: " : "", source));
@@ -237,7 +237,7 @@ le_table *le_errors_table(const le_view *view)
         le_table_number(table, one.largest, format_for(one.largest));
     }
     g_autofree char *unmatched = le_unmatched_sentence(view->results);
-    return le_caption(view, table,
+    return le_caption(view, NULL, table,
                       g_strconcat("How far the measured values lie from the published.",
                                   unmatched ? " " : NULL, unmatched, NULL));
 }

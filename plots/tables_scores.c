@@ -17,10 +17,10 @@ le_table *le_setting_table(const le_view *view, const le_setting *setting, const
     return le_table_new(name, key_columns);
 }
 
-le_table *le_caption(const le_view *view, le_table *table, char *caption)
+le_table *le_caption(const le_view *view, const le_setting *setting, le_table *table, char *caption)
 {
-    const char *const note = le_fact(&view->results->about, "note");
-    le_table_finish(table, g_strconcat(caption, *note ? " " : "", note, NULL));
+    g_autofree char *notes = le_setting_notes(view, setting);
+    le_table_finish(table, g_strconcat(caption, notes, NULL));
     g_free(caption);
     if (le_table_rows(table) && table->heads->len > table->key_columns) return table;
     le_table_free(table);
@@ -115,7 +115,7 @@ static le_table *finish_scores(const le_view *view, const le_setting *setting, l
     g_autofree char *title = le_dataset_title(view, setting);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     g_autofree char *marks = explain_marks(view, table, le_units_word(setting));
-    return le_caption(view, table,
+    return le_caption(view, setting, table,
                       g_strdup_printf("%s: %s. %s%s", title, protocol, marks,
                                       le_setting_run_count(setting) == 1
                                           ? " In one run only per-user metrics have these."
@@ -207,7 +207,7 @@ le_table *le_tests_table(const le_view *view, const le_setting *setting)
     g_autofree char *what = le_measure_title(setting, measure);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     return le_caption(
-        view, table,
+        view, setting, table,
         g_strdup_printf("Tests of %s on %s: %s. Two-tailed t-tests paired over %s; the "
                         "corrected p has Nadeau and Bengio's variance.%s",
                         what, title, protocol, le_units_word(setting),
@@ -250,22 +250,17 @@ le_table *le_overview_table(const le_view *view, le_metric_id metric)
     g_autofree char *protocol = g_strjoinv("; or ", protocols);
     g_autofree char *unit = g_strjoinv(" or ", units);
     g_autofree char *marks = explain_marks(view, table, unit);
-    return le_caption(view, table, g_strdup_printf("%s by dataset: %s. %s", what, protocol, marks));
+    return le_caption(view, NULL, table,
+                      g_strdup_printf("%s by dataset: %s. %s", what, protocol, marks));
 }
 
 le_table *le_ranks_table(const le_view *view, const le_setting *setting)
 {
-    g_autoptr(GArray) measures = le_view_headline(view, setting);
-    g_autoptr(GPtrArray) peers = le_peer_settings(view->results->settings, setting);
-    if (measures->len == 0 || peers->pdata[0] != setting) return NULL;
-    const le_measure measure = g_array_index(measures, le_measure, 0);
-    g_auto(le_ranking) ranking =
-        le_rank_across(peers, "all", measure.metric, le_setting_cutoff(setting, measure.cutoff));
+    g_autofree char *what = NULL;
+    g_auto(le_ranking) ranking = le_leading_ranking(view, setting, &what);
     const guint count = ranking.labels->len;
     if (count == 0) return NULL;
-    guint standard = 0;
-    for (guint i = 0; i < count; i++)
-        if (ranking.mean_ranks[i] < ranking.mean_ranks[standard]) standard = i;
+    guint standard = le_ranking_leader(&ranking);
     if (view->reference)
         g_ptr_array_find_with_equal_func(ranking.labels, view->reference, g_str_equal, &standard);
 
@@ -283,10 +278,9 @@ le_table *le_ranks_table(const le_view *view, const le_setting *setting)
         le_table_number(table, ranking.wilcoxon[pair].p, "%.2g");
         le_table_number(table, ranking.p_holm[pair], "%.2g");
     }
-    g_autofree char *what = le_measure_title(setting, measure);
     g_autofree char *protocol = le_protocol_phrase(setting, true);
     return le_caption(
-        view, table,
+        view, NULL, table,
         g_strdup_printf("Ranks of %u predictors by %s over %zu datasets: %s. Friedman's χ² = %.2f, "
                         "p = %.2g. Wilcoxon's signed-rank tests are against %s, with Holm's "
                         "adjustment over all pairs.",

@@ -216,6 +216,7 @@ def test_critical_difference_joins_what_no_test_parts(linkeval, without_gnuplot)
     assert [(label, rows[0, 0]) for label, rows in ranks.items()] == [
         ("best", 1), ("b", 2.5), ("c", 2.5), ("worst", 4)]
     assert (store / "figures/critical-difference.gp").read_text().count("linewidth 2.2") == 1
+    assert "Over 10 datasets, best has the best mean rank" in (store / "report.html").read_text()
 
 
 def test_the_audit_exposes_reverse_links(linkeval):

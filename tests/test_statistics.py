@@ -81,6 +81,8 @@ def across(linkeval, scores):
     assert column(ranks, "mean_rank") == close(stats.rankdata(-scores, axis=1).mean(axis=0))
     assert float(ranks[0]["friedman"]) == close(expected.statistic)
     assert float(ranks[0]["p"]) == close(expected.pvalue)
+    q = stats.studentized_range.ppf(0.95, 4, np.inf)
+    assert float(ranks[0]["critical_difference"]) == close(q * np.sqrt(4 * 5 / 12 / len(scores)))
     pairs = linkeval.export(store, "--table", "wilcoxon")
     assert len(pairs) == 6
     assert column(pairs, "p_holm") == close(holm(column(pairs, "p")))

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static le_t_test no_test(void)
@@ -160,6 +161,7 @@ le_ranking le_rank_across(const GPtrArray *settings, const char *group, le_metri
         scores[i] = means[i % count * datasets + i / count];
     ranking.mean_ranks = g_new(double, count);
     ranking.friedman = le_friedman(scores, datasets, count, ranking.mean_ranks);
+    ranking.critical_difference = le_critical_difference(datasets, count);
 
     ranking.wilcoxon = g_new(le_rank_test, count * count);
     ranking.p_holm = g_new(double, count *count);
@@ -174,10 +176,15 @@ le_ranking le_rank_across(const GPtrArray *settings, const char *group, le_metri
     return ranking;
 }
 
-bool le_ranking_separates(const le_ranking *ranking, guint a, guint b)
+guint le_ranking_leader(const le_ranking *ranking)
+{
+    return (guint)gsl_stats_min_index(ranking->mean_ranks, 1, ranking->labels->len);
+}
+
+bool le_ranking_separates(const le_ranking *ranking, double rank, double other)
 {
     return ranking->friedman.p < LE_SIGNIFICANCE &&
-           ranking->p_holm[MIN(a, b) * ranking->labels->len + MAX(a, b)] < LE_SIGNIFICANCE;
+           fabs(rank - other) > ranking->critical_difference;
 }
 
 void le_ranking_clear(le_ranking *ranking)

@@ -26,18 +26,22 @@ GPtrArray *le_peer_settings(const GPtrArray *settings, const le_setting *model);
 /* The predictors that have a value on every dataset, ranked by their means. */
 typedef struct {
     size_t dataset_count;
-    GPtrArray *labels;      /* borrowed; empty unless there are two of them and two datasets */
-    double *mean_ranks;     /* by label; 1 is best */
-    le_rank_test friedman;  /* of all */
-    le_rank_test *wilcoxon; /* of labels a and b > a, at a * labels->len + b */
-    double *p_holm;         /* likewise */
+    GPtrArray *labels;          /* borrowed; empty unless there are two of them and two datasets */
+    double *mean_ranks;         /* by label; 1 is best */
+    le_rank_test friedman;      /* of all */
+    double critical_difference; /* Nemenyi's */
+    le_rank_test *wilcoxon;     /* of labels a and b > a, at a * labels->len + b */
+    double *p_holm;             /* likewise */
 } le_ranking;
+
+/* The index of the label with the best mean rank. */
+guint le_ranking_leader(const le_ranking *ranking);
 
 le_ranking le_rank_across(const GPtrArray *settings, const char *group, le_metric_id metric,
                           const char *k);
 
-/* Whether Friedman's test and the pair's own both reject. */
-bool le_ranking_separates(const le_ranking *ranking, guint a, guint b);
+/* Whether Friedman's test rejects, and Nemenyi's for predictors with these mean ranks. */
+bool le_ranking_separates(const le_ranking *ranking, double rank, double other);
 void le_ranking_clear(le_ranking *ranking);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(le_ranking, le_ranking_clear)
 

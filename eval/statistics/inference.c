@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
@@ -170,4 +171,29 @@ le_rank_test le_friedman(const double *scores, size_t blocks, size_t treatments,
     if (spread == 0) return (le_rank_test){0, 1};
     const double statistic = 12 * spread / (n * k * (k + 1) - ties / (k - 1));
     return (le_rank_test){statistic, gsl_cdf_chisq_Q(statistic, k - 1)};
+}
+
+/* The chance that `count` standard normal values lie within `range` of each other. The trapezoid
+ * rule is exact to rounding for so smooth an integrand. */
+static double normal_range_cdf(double range, double count)
+{
+    const double step = 0.1;
+    double sum = 0;
+    for (int i = -90; i <= 90; i++) {
+        const double top = i * step;
+        sum += gsl_ran_ugaussian_pdf(top) *
+               pow(gsl_cdf_ugaussian_P(top) - gsl_cdf_ugaussian_P(top - range), count - 1);
+    }
+    return count * sum * step;
+}
+
+double le_critical_difference(size_t blocks, size_t treatments)
+{
+    const double k = (double)treatments;
+    double low = 0, high = 16;
+    while (high - low > 1e-12) {
+        const double middle = (low + high) / 2;
+        *(normal_range_cdf(middle, k) < 1 - LE_SIGNIFICANCE ? &low : &high) = middle;
+    }
+    return low * sqrt(k * (k + 1) / (12 * (double)blocks));
 }

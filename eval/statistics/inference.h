@@ -46,4 +46,7 @@ le_rank_test le_wilcoxon(const double *differences, size_t count);
 le_rank_test le_friedman(const double *scores, size_t blocks, size_t treatments,
                          double *mean_ranks);
 
+/* The least difference of mean ranks that Nemenyi's test finds significant. */
+double le_critical_difference(size_t blocks, size_t treatments);
+
 #endif

@@ -94,7 +94,7 @@ static void list_measure_ranks(const le_results *results, const le_setting *sett
         LE_ROW(rows, {setting->split}, {setting->probe}, MEASURE_CELLS(setting, measure),
                {ranking.labels->pdata[i]}, {.count = ranking.dataset_count},
                {.real = ranking.mean_ranks[i]}, {.real = ranking.friedman.statistic},
-               {.real = ranking.friedman.p});
+               {.real = ranking.friedman.p}, {.real = ranking.critical_difference});
 }
 
 static void list_ranks(const void *results, const le_rows *rows)
@@ -200,8 +200,10 @@ static const le_listing *const listings[] = {
                   LE_SETTING_HEADER MEASURE_HEADER
                   "a,b,n,difference,ci_low,ci_high,t,p,p_holm,p_corrected",
                   "ttttttttcrrrrrrr", list_tests},
-    &(le_listing){"ranks", "split,probe," MEASURE_HEADER "predictor,datasets,mean_rank,friedman,p",
-                  "ttttttcrrr", list_ranks},
+    &(le_listing){"ranks",
+                  "split,probe," MEASURE_HEADER
+                  "predictor,datasets,mean_rank,friedman,p,critical_difference",
+                  "ttttttcrrrr", list_ranks},
     &(le_listing){"wilcoxon", "split,probe," MEASURE_HEADER "a,b,datasets,w,p,p_holm",
                   "tttttttcrrr", list_wilcoxon},
     &(le_listing){"degrees", LE_PLACE_HEADER "degree,users,metric,k,value", "ttttcccttr",
