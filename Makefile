@@ -22,7 +22,7 @@ LIBRARY_OBJECTS := $(call objects,core eval) $(BUILD)/obj/resources.o
 PROGRAM_OBJECTS := $(call objects,$(wildcard bench/*.c) plots)
 PROGRAMS := $(BUILD)/linkeval $(if $(filter 1,$(MPI)),$(BUILD)/linkeval-mpi)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-PAPERS := carullo carullo-strict friendtns friendtns-strict
+PAPERS := carullo carullo-strict friendtns friendtns-strict friendtns-reverse
 
 .PHONY: all demo test bench reproduce reproduce-sample docs clean
 all: $(PROGRAMS) library
