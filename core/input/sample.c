@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SAMPLED_LINES = 100, FIRST_WINDOW = 1 << 13, LAST_WINDOW = 1 << 25 };
+enum { USUAL_CELLS = 2, SAMPLED_LINES = 100, FIRST_WINDOW = 1 << 13, LAST_WINDOW = 1 << 25 };
 
 bool le_text_is_number(const char *text)
 {
@@ -17,17 +17,20 @@ static void clear_line(le_sampled_line *line)
     g_strfreev(line->cells);
 }
 
-/* A line that cannot be cut has one cell. */
+/* A line that cannot be cut has one cell. Empty ones fill up to USUAL_CELLS. */
 static char **cut(const char *text, char separator, size_t *count)
 {
     g_autofree char *copy = g_strdup_printf("%s\n%*s", text, LE_LINE_PADDING, "");
     le_line line;
     le_cut_line(copy, separator, &line);
     *count = line.problem ? 1 : line.count;
-    char **const cells = g_new0(char *, *count + 3);
-    for (size_t i = 0; i < *count + 2; i++)
-        cells[i] = i < *count ? g_strndup(line.cells[i].text, line.cells[i].length) : g_strdup("");
-    return cells;
+    GPtrArray *const cells = g_ptr_array_new();
+    for (size_t i = 0; i < *count; i++)
+        g_ptr_array_add(cells, g_strndup(line.cells[i].text, line.cells[i].length));
+    while (cells->len < USUAL_CELLS)
+        g_ptr_array_add(cells, g_strdup(""));
+    g_ptr_array_add(cells, NULL);
+    return (char **)g_ptr_array_free(cells, false);
 }
 
 /* Whether the window holds enough lines. */
@@ -62,9 +65,9 @@ static bool fits(const char *text, char separator)
 {
     size_t count = 0, word_count = 0, first = 0;
     g_auto(GStrv) cells = cut(text, separator, &count);
-    while (first < count && g_str_equal(cells[first], ""))
+    while (first < count && !*cells[first])
         first++;
-    if (count < first + 2 || (separator == '\t' && g_str_equal(cells[first + 1], ""))) return false;
+    if (count < first + 2 || (separator == '\t' && !*cells[first + 1])) return false;
     if (!strchr(cells[first], ' ') && !strchr(cells[first + 1], ' ')) return true;
     g_auto(GStrv) words = cut(text, LE_BLANKS, &word_count);
     if (is_plain_number(words[0]) && is_plain_number(words[1])) return false;

@@ -9,7 +9,7 @@ typedef struct {
     char *text;
     size_t number; /* from 1 */
     size_t end;    /* where the next line starts in the stream */
-    char **cells;  /* NULL-terminated, with an empty text past the last for each of two names */
+    char **cells;  /* NULL-terminated */
     size_t count;
 } le_sampled_line;
 
