@@ -93,6 +93,7 @@ struct le_spec {
     le_fields swept;      /* the parameters that came from sweep: */
     char *sweep_label;    /* the label that a sweep's predictors share; else the label */
     bool both_directions;
+    le_fields files;          /* by path, the digests of a scorer's code or results */
     const le_plugin *plugin;  /* one that is part of this process; else NULL */
     le_predictor signed_twin; /* what `predictor` points to under signed=true */
     /* With tune:, one spec per combination of values, and the spec itself cannot be fitted. */

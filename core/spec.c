@@ -30,6 +30,7 @@ static void free_spec(void *pointer)
     g_free(spec->canonical);
     le_fields_clear(&spec->parameters);
     le_fields_clear(&spec->swept);
+    le_fields_clear(&spec->files);
     g_free(spec);
 }
 

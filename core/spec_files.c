@@ -49,16 +49,29 @@ static le_status map_file(const char *path, GMappedFile **file, le_error *error)
     return *file ? LE_OK : le_fail(error, "%s", problem->message);
 }
 
-static le_status digest_file(const char *path, le_fields *digests, GString *text, le_error *error)
+/* Adds the file's digest to `digests`, unless it is there. */
+static le_status remember(const char *path, le_fields *digests, le_error *error)
 {
-    if (!le_fields_find(digests, path)) {
-        g_autoptr(GMappedFile) file = NULL;
-        LE_TRY(map_file(path, &file, error));
-        const uint64_t digest =
-            XXH3_64bits(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-        le_fields_printf(digests, path, "%016" PRIx64, digest);
-    }
-    g_string_append_printf(text, " #%s", le_fields_get(digests, path));
+    if (le_fields_find(digests, path)) return LE_OK;
+    g_autoptr(GMappedFile) file = NULL;
+    LE_TRY(map_file(path, &file, error));
+    le_fields_printf(digests, path, "%016" PRIx64,
+                     XXH3_64bits(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)));
+    return LE_OK;
+}
+
+typedef struct {
+    le_fields *digests;
+    GString *canonical;
+    le_fields *watched; /* may be NULL */
+} record;
+
+static le_status digest_file(const char *path, record into, le_error *error)
+{
+    LE_TRY(remember(path, into.digests, error));
+    const char *const digest = le_fields_get(into.digests, path);
+    g_string_append_printf(into.canonical, " #%s", digest);
+    if (into.watched) le_fields_set(into.watched, path, digest, NULL);
     return LE_OK;
 }
 
@@ -111,14 +124,14 @@ static void add_mentioned(GPtrArray *scripts, const char *folder, const char *te
     }
 }
 
-static le_status digest_code(const char *path, le_fields *digests, GString *text, le_error *error)
+static le_status digest_code(const char *path, record into, le_error *error)
 {
     g_autofree char *home = g_path_get_dirname(path);
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(scripts, g_strdup(path));
     for (guint i = 0; i < scripts->len; i++) {
         const char *const script = scripts->pdata[i];
-        LE_TRY(digest_file(script, digests, text, error));
+        LE_TRY(digest_file(script, into, error));
         g_autoptr(GMappedFile) file = NULL;
         LE_TRY(map_file(script, &file, error));
         const char *const contents = g_mapped_file_get_contents(file);
@@ -132,32 +145,45 @@ static le_status digest_code(const char *path, le_fields *digests, GString *text
 }
 
 /* The files of runs 1, 2, ... as far as they go. They come last, so that more can follow. */
-static le_status digest_runs(const le_spec *spec, le_fields *digests, GString *text,
-                             le_error *error)
+static le_status digest_runs(const le_spec *spec, record into, le_error *error)
 {
     for (uint32_t run = 1;; run++) {
         g_autofree char *path = le_spec_file_of_run(spec, run);
         if (run > 1 && !g_file_test(path, G_FILE_TEST_EXISTS)) return LE_OK;
-        LE_TRY(digest_file(path, digests, text, error));
+        LE_TRY(digest_file(path, into, error));
     }
 }
 
-le_status le_spec_digest_files(const le_spec *spec, le_fields *digests, GString *canonical,
+le_status le_spec_digest_files(le_spec *spec, le_fields *digests, GString *canonical,
                                le_error *error)
 {
     if (!spec->predictor->is_outside) return LE_OK;
+    const record into = {digests, canonical, &spec->files};
     if (holds_results(spec)) {
         const char *const path = le_spec_text(spec, "file");
-        return strstr(path, RUN_MARK) ? digest_runs(spec, digests, canonical, error)
-                                      : digest_file(path, digests, canonical, error);
+        return strstr(path, RUN_MARK) ? digest_runs(spec, into, error)
+                                      : digest_file(path, into, error);
     }
     for (size_t i = 0; i < spec->parameters.count; i++) {
         const le_field *const field = &spec->parameters.items[i];
         const le_parameter *const parameter = le_parameter_find(spec->predictor, field->key);
         if (parameter && parameter->kind == LE_PATH)
-            LE_TRY(digest_code(field->value, digests, canonical, error));
+            LE_TRY(digest_code(field->value, into, error));
         else if (!parameter && g_file_test(field->value, G_FILE_TEST_IS_REGULAR))
-            LE_TRY(digest_file(field->value, digests, canonical, error));
+            LE_TRY(digest_file(field->value, (record){digests, canonical, NULL}, error));
+    }
+    return LE_OK;
+}
+
+le_status le_spec_check_unchanged(const le_spec *spec, const char *only, le_error *error)
+{
+    g_auto(le_fields) now = {0};
+    for (size_t i = 0; i < spec->files.count; i++) {
+        const le_field *const file = &spec->files.items[i];
+        if (only && strcmp(file->key, only) != 0) continue;
+        LE_TRY(remember(file->key, &now, error));
+        if (strcmp(le_fields_get(&now, file->key), file->value) != 0)
+            return le_fail(error, "%s has changed since this command started", file->key);
     }
     return LE_OK;
 }

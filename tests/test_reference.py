@@ -317,6 +317,37 @@ def test_listed_pairs(linkeval, directed, mid_rank):
     assert found == pytest.approx(expected, abs=1e-9)
 
 
+def test_large_groups_of_ties(linkeval):
+    """Too large to try every order, and large enough for the series that the evaluator uses."""
+    nodes = list(range(400))
+    train = [(0, v) for v in range(1, 150)] + [(150, v) for v in range(100, 140)]
+    probe = [(1, 2), (1, 399), (2, 300), (2, 301), (2, 302), (101, 102), (101, 7), (101, 8),
+             *[(3, v) for v in range(200, 290)], *[(4, v) for v in range(5, 80)]]
+    found = linkeval.measure(
+        linkeval.write("train.txt", train), "--test", linkeval.write("probe.txt", probe),
+        "--node-list", linkeval.write("nodes.txt", [[u] for u in nodes]),
+        "--metrics", "mrr,map,hit-rate,ndcg", "--k", 200, "-p", "common-neighbors")
+    fold = Fold(nodes, *({pair: 1 for link in side for pair in (link, link[::-1])}
+                         for side in (train, probe)), nodes, False)
+    expected = defaultdict(list)
+    for u in filter(fold.hits, nodes):
+        hits = fold.hits(u)
+        scores = [[PREDICTORS["common-neighbors"](fold, u, v) for v in side]
+                  for side in (hits, set(fold.candidates(u)) - hits)]
+        groups = [group for group in tie_groups(*scores) if group[2]]
+        above, size, count = groups[0]
+        first = {above + place: math.comb(size - place, count - 1) / math.comb(size, count)
+                 for place in range(1, size + 1)}
+        expected["mrr", ""].append(sum(chance / rank for rank, chance in first.items()))
+        expected["hit-rate", "200"].append(sum(first[rank] for rank in first if rank <= 200))
+        expected["map", ""].append(float(expected_average_precision(*scores)))
+        expected["ndcg", "200"].append(
+            sum(count / size * discounted(range(above + 1, min(above + size, 200) + 1))
+                for above, size, count in groups) / discounted(range(1, len(hits) + 1)))
+    assert found == pytest.approx({("common-neighbors", *key): mean(values)
+                                   for key, values in expected.items()}, abs=1e-12)
+
+
 def given(linkeval, train, probe):
     return [linkeval.write("train.txt", links(train)), "--test",
             linkeval.write("probe.txt", links(probe))]

@@ -1,9 +1,8 @@
 """Predictor specs: labels, sweeps, mistakes, and what stored results depend on."""
-import sys
-
 import pytest
 
 from conftest import links
+from scorers import PYTHON, command_spec
 
 GRAPH = links("1-2 1-3 2-3 2-4 3-4 3-5 4-6 5-6 2-7 4-5 7-8 8-1 6-8")
 
@@ -72,13 +71,29 @@ def test_changed_file_is_never_mixed_in(linkeval, name):
              "code/helper.py": "from deep import inner\n", "code/deep/inner.py": "", "data": ""}
     for path, text in files.items():
         linkeval.write(path, text)
-    linkeval.env["LINKEVAL_PYTHON"] = sys.executable
+    linkeval.env.update(PYTHON)
     spec = "python:file=code/my.py,extra=data,label=X"
     out = linkeval.run(*arguments(linkeval, spec))
     rerun(linkeval, out, spec + ",timeout=99")
     linkeval.write(name, files[name] + "# changed\n")
     before, after = rerun(linkeval, out, spec, changed=True)
     assert before == after
+
+
+def test_scorer_that_is_edited_between_runs_fails(linkeval):
+    spec = command_spec(linkeval, 'echo 1 4 1 >"$2"; echo "# edited" >>"$0"') + ",unlisted=last"
+    done = linkeval("run", *arguments(linkeval, spec), "--out", "out", "--no-report", status=1)
+    assert "scorer.sh has changed" in done.stderr
+    assert [row["run"] for row in linkeval.export("out")] == ["1"]
+
+
+def test_file_after_a_gap_is_not_used(linkeval):
+    for run in (1, 3):
+        linkeval.write(f"s{run}.txt", "1 4 1\n")
+    done = linkeval("run", *arguments(linkeval, "scores:file=s{run}.txt,unlisted=last"),
+                    "--runs", 3, "--out", "out", "--no-report", status=1)
+    assert "s2.txt" in done.stderr
+    assert [row["run"] for row in linkeval.export("out")] == ["1"]
 
 
 def test_files_of_further_runs_may_be_added(linkeval):

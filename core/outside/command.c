@@ -78,6 +78,7 @@ static le_status fit(le_model *model, le_error *error)
 {
     if (!writes_vectors(model) && !le_spec_is(model->variants[0], "similarity", "dot"))
         return le_fail(error, "similarity= needs output=embedding");
+    LE_TRY(le_spec_check_unchanged(model->variants[0], NULL, error));
     g_autoptr(GError) problem = NULL;
     g_autofree char *made = g_dir_make_tmp("linkeval-XXXXXX", &problem);
     if (!made) return le_fail(error, "%s; TMPDIR names the folder", problem->message);

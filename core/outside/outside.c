@@ -1,7 +1,6 @@
 #include "core/outside/outside.h"
 
 #include "core/simd.h"
-#include "core/spec_files.h"
 
 #include <math.h>
 
@@ -158,13 +157,9 @@ void le_offer_only(const le_model *model, const le_query *query, const le_node *
 
 le_status le_file_to_read(const le_model *model, char **path, le_error *error)
 {
-    /* The canonical form covers the files up to the first gap, so none may lie before this one. */
-    for (uint32_t run = 1; run <= MAX(model->training.run, 1); run++) {
-        g_free(*path);
-        *path = le_spec_file_of_run(model->variants[0], run);
-        if (!g_file_test(*path, G_FILE_TEST_EXISTS))
-            return le_fail(error, "%s, the file of run %u, is missing; make it or lower --runs",
-                           *path, run);
-    }
-    return LE_OK;
+    const le_spec *const spec = model->variants[0];
+    *path = le_spec_file_of_run(spec, model->training.run);
+    if (le_fields_find(&spec->files, *path)) return le_spec_check_unchanged(spec, *path, error);
+    return le_fail(error, "%s, or the file of an earlier run, is missing; make it or lower --runs",
+                   *path);
 }

@@ -2,7 +2,7 @@
 #ifndef LE_OUTSIDE_H
 #define LE_OUTSIDE_H
 
-#include "core/predictor.h"
+#include "core/spec_files.h"
 
 /* Rows of their parameter tables. */
 #define LE_TIMEOUT_PARAMETER(span)                                                                 \

@@ -3,7 +3,6 @@
 
 #include "core/outside/outside.h"
 #include "core/simd.h"
-#include "core/spec.h"
 
 #include <dlfcn.h>
 
@@ -45,6 +44,7 @@ static le_status fit(le_model *model, le_error *error)
     const char **const keys = le_new(&model->pool, const char *, spec->parameters.count);
     const char **const values = le_new(&model->pool, const char *, spec->parameters.count);
     if (model->pool.failed) return le_out_of_memory(error);
+    LE_TRY(le_spec_check_unchanged(spec, NULL, error));
     state->plugin = spec->plugin;
     if (!state->plugin) LE_TRY(load(le_spec_text(spec, "path"), state, error));
 

@@ -206,6 +206,7 @@ static le_status fit(le_model *model, le_error *error)
     model->block = rows * BLOCKS_PER_CALL;
     model->one_thread = true;
 
+    LE_TRY(le_spec_check_unchanged(model->variants[0], NULL, error));
     le_end_idle_threads(); /* they would spin on the cores that Python needs */
     LE_TRY(start(&state->python, error));
     le_child_set_timeout(state->python->child, le_spec_number(model->variants[0], "timeout"));
