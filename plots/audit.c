@@ -70,8 +70,9 @@ static void check_reverses(const auditor *audit)
         const le_series *const leader = highest(audit, with, with, 0, &ignored);
         double fair = 0;
         const le_series *const fair_leader = highest(audit, without, without, 0, &fair);
-        const bool overturned = le_series_audit(leader, without, 0).mean < fair;
-        if (overturned && leader && fair_leader)
+        const bool overturned =
+            leader && fair_leader && le_series_audit(leader, without, 0).mean < fair;
+        if (overturned)
             g_string_append_printf(text, " The lead then passes from %s to %s.",
                                    name_of(audit, leader), name_of(audit, fair_leader));
         serious = overturned || loss > SERIOUS_LOSS * before;
@@ -101,7 +102,7 @@ static void check_ties(const auditor *audit)
     GString *const text = g_string_new(NULL);
     g_string_printf(text, "Ties decide %.1f%% of the top %s for %s", 100 * share, k,
                     name_of(audit, worst));
-    if (leader != worst && !isnan(of_leader))
+    if (leader && leader != worst && !isnan(of_leader))
         g_string_append_printf(text, ", and %.1f%% for the leader, %s", 100 * of_leader,
                                name_of(audit, leader));
     g_string_append(text, "; metrics are exact means over all their orders.");

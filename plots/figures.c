@@ -24,20 +24,30 @@ void le_figure_caption(const le_figure *figure, le_chart *chart, char *descripti
     g_free(description);
 }
 
-static bool admits_setting(const le_view *view, const le_figure *figure, const le_setting *setting)
+static bool admits_dataset(const le_figure *figure, const le_setting *setting)
 {
     return le_figure_admits(figure, LE_BY_DATASET, setting->dataset,
-                            le_fields_get(&setting->facts, "sweep-label")) &&
+                            le_fields_get(&setting->facts, "sweep-label"));
+}
+
+static bool admits_setting(const le_view *view, const le_figure *figure, const le_setting *setting)
+{
+    return admits_dataset(figure, setting) &&
            (le_fields_find(&figure->spec->keys, "probe")
                 ? le_figure_admits(figure, LE_BY_PROBE, setting->probe, NULL)
                 : le_view_is_main(view, setting));
 }
 
+/* Any one of a dataset's settings may hold its drawing. */
 static void draw_networks(const le_view *view, const le_figure *figure, GPtrArray *charts)
 {
+    g_auto(GStrv) drawn = NULL;
     for (guint i = 0; i < view->results->settings->len; i++) {
         const le_setting *const setting = view->results->settings->pdata[i];
-        if (!setting->drawing.link_count || !admits_setting(view, figure, setting)) continue;
+        if (!setting->drawing.link_count || !admits_dataset(figure, setting) ||
+            le_text_index(drawn, setting->dataset) != LE_NO_CUTOFF)
+            continue;
+        le_texts_add(&drawn, setting->dataset);
         le_chart *const chart = le_figure_chart(
             figure, LE_NETWORK, view->results->settings->len > 1 ? setting->dataset : "");
         g_autofree char *title = le_dataset_title(view, setting);

@@ -11,12 +11,6 @@ static void add_columns(le_table *table, le_column_kind kind, const char *const 
         le_table_column(table, *heads, kind);
 }
 
-static void add_setting(le_table *table, const le_view *view, const le_setting *setting)
-{
-    g_autofree char *title = le_setting_title(view, setting);
-    le_table_text(table, title);
-}
-
 le_table *le_audit_table(const le_view *view, const le_setting *setting)
 {
     const uint32_t cutoff = le_view_cutoff(view, setting);
@@ -108,7 +102,8 @@ le_table *le_timings_table(const le_view *view)
         for (guint j = 0; j < shown->len && le_view_is_main(view, setting); j++) {
             const le_series *const series = shown->pdata[j];
             whole_rows |= g_ascii_strtod(le_fact(&setting->protocol, "time-rows"), NULL) > 0;
-            add_setting(table, view, setting);
+            g_autofree char *title = le_setting_title(view, setting);
+            le_table_text(table, title);
             le_table_text(table, le_view_name(view, series->label));
             le_table_number(table, le_series_seconds(series, false).mean, "%.3g");
             le_table_number(table, 1000 * le_series_seconds(series, true).mean, "%.3g");
@@ -168,12 +163,16 @@ static GArray *shown_replications(const le_view *view)
     return shown;
 }
 
-static const char *format_for(double value)
+/* About four digits of the larger of the value and the one beside it; none after whole numbers. */
+static void add_figure(le_table *table, double value, double beside)
 {
-    return value == floor(value) || fabs(value) >= 1000 ? "%.0f"
-           : fabs(value) >= 100                         ? "%.1f"
-           : fabs(value) >= 0.001                       ? "%.4f"
-                                                        : "%.2e";
+    const double size = fmax(fabs(value), fabs(beside));
+    le_table_number(table, value,
+                    (value == floor(value) && beside == floor(beside)) || size >= 1000 ? "%.0f"
+                    : size >= 100                                                      ? "%.1f"
+                    : size >= 10                                                       ? "%.2f"
+                    : size >= 0.001                                                    ? "%.4f"
+                                                                                       : "%.2e");
 }
 
 le_table *le_published_table(const le_view *view)
@@ -198,16 +197,16 @@ le_table *le_published_table(const le_view *view)
         const le_replication *const one = &g_array_index(all, le_replication, i);
         const le_published *const row = one->published;
         g_autofree char *metric = g_strconcat(row->metric, *row->k ? "@" : "", row->k, NULL);
-        const char *const format =
-            format_for(row->value == floor(row->value) ? one->measured : row->value);
-        if (datasets) add_setting(table, view, one->setting);
+        g_autofree char *title =
+            (one->series ? le_setting_title : le_dataset_title)(view, one->setting);
+        if (datasets) le_table_text(table, title);
         le_table_text(table, one->series ? le_view_name(view, one->series->label) : "–");
         if (groups) le_table_text(table, *row->group ? row->group : "all");
         le_table_text(table, metric);
-        le_table_number(table, row->value, format);
-        if (deviations) le_table_number(table, row->deviation, format);
-        le_table_number(table, one->measured, format);
-        le_table_number(table, one->measured - row->value, format);
+        add_figure(table, row->value, 0);
+        if (deviations) add_figure(table, row->deviation, row->value);
+        add_figure(table, one->measured, 0);
+        add_figure(table, one->measured - row->value, row->value);
     }
     g_autofree char *place =
         datasets || all->len == 0
@@ -233,8 +232,8 @@ le_table *le_errors_table(const le_view *view)
         const le_replication_error one = g_array_index(errors, le_replication_error, i);
         le_table_text(table, one.metric);
         le_table_number(table, (double)one.count, "%.0f");
-        le_table_number(table, one.mean, format_for(one.mean));
-        le_table_number(table, one.largest, format_for(one.largest));
+        add_figure(table, one.mean, 0);
+        add_figure(table, one.largest, 0);
     }
     g_autofree char *unmatched = le_unmatched_sentence(view->results);
     return le_caption(view, NULL, table,

@@ -247,6 +247,7 @@ published = paper.tsv
 [dataset G]
 graph = g.txt
 note = stand-in for H
+drawing = true
 [predictor Walk]
 spec = rwr:damping=sweep:0.005:0.5
 [predictor AA]
@@ -264,6 +265,7 @@ def test_declared_figures_and_published_values(linkeval):
 [figure seen]\nx = observed\ny = precision\nk = 1, 5\npredictor = Walk*0.5, AA
 [figure smooth]\nx = degree\ny = f1\npredictor = AA\nk = 5\nsmooth = bezier\nx-range = 5:11
 [figure spread]\nx = degree\ny = nodes
+[figure net]\nkind = network
 [figure absent]\nx = k\ny = ndcg
 """)
     done = linkeval("run", config, "--out", "out")
@@ -271,6 +273,7 @@ def test_declared_figures_and_published_values(linkeval):
     means = {(row["probe"], row["predictor"], row["metric"], row["k"]): float(row["mean"])
              for row in linkeval.export("out", "--table", "means")}
     figures = linkeval.folder / "out/figures"
+    assert [path.name for path in figures.glob("net*.pdf")] == ["net-g.pdf"]
     assert lines(figures / "c.dat")["k = 5"][:, :2] == pytest.approx(np.array(
         [[c, means["0.5", f"Walk damping={c}", "recall", "5"]] for c in (0.005, 0.5)]))
     seen = lines(figures / "seen-k-1.dat")
@@ -308,10 +311,10 @@ def test_a_sweep_of_the_generator_is_an_axis(linkeval, without_gnuplot):
 
 
 @pytest.mark.parametrize("keys, message", [
-    ("x = k\ny = precison", "c.ini:16: .*'precision'"), ("x = k\ny = auc", "c.ini:16: .*cut-offs"),
-    ("x = k\ny = recall\nx-range = 9:2", "c.ini:17: .*LOW:HIGH"), ("y = recall", "needs x and y"),
-    ("x = k\ny = recall\nserie = k", "c.ini:17: .*'series'"),
-    ("kind = net", "c.ini:15: .*'network'")])
+    ("x = k\ny = precison", "c.ini:17: .*'precision'"), ("x = k\ny = auc", "c.ini:17: .*cut-offs"),
+    ("x = k\ny = recall\nx-range = 9:2", "c.ini:18: .*LOW:HIGH"), ("y = recall", "needs x and y"),
+    ("x = k\ny = recall\nserie = k", "c.ini:18: .*'series'"),
+    ("kind = net", "c.ini:16: .*'network'")])
 def test_a_bad_figure_is_refused_before_any_work(linkeval, keys, message):
     graph(linkeval)
     linkeval.write("paper.tsv", "metric\tvalue\nauc\t1\n")
