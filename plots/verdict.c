@@ -131,7 +131,7 @@ char *le_overall_verdict(const le_view *view, const le_setting *setting)
     g_autofree char *what = NULL;
     g_auto(le_ranking) ranking = le_leading_ranking(view, setting, &what);
     const guint count = ranking.labels->len;
-    if (count == 0) return NULL;
+    if (!ranking.mean_ranks) return NULL;
     const guint leader = le_ranking_leader(&ranking);
     guint beaten = 0, level = 0;
     for (guint i = 0; i < count; i++) {
