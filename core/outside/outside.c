@@ -44,7 +44,7 @@ LE_INLINE void offer_scored(const void *scores, bool single, size_t count, le_si
                             int64_t *overflow)
 {
     enum { RUN = 16, BATCH = 256 };
-    le_node nodes[BATCH + RUN];
+    le_node nodes[BATCH + RUN] = {0};
     le_key keys[BATCH + RUN];
     size_t held = 0;
     for (size_t start = 0; start < count; start += RUN) {

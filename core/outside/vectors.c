@@ -47,7 +47,7 @@ static char *cut_name(char *text, const char *separators, GString *name)
 
 static void cut_row(reader *self, char *text, const char *separators)
 {
-    const char mark = strchr(BLANKS, *separators) ? ' ' : *separators;
+    const int mark = strchr(BLANKS, *separators) ? ' ' : *separators;
     self->count = 0;
     self->fault = (le_span){0};
     for (text = cut_name(text, separators, self->name); self->count <= LE_MOST_DIMENSIONS;) {
