@@ -5,6 +5,8 @@
 #include "core/pool.h"
 #include "core/status.h"
 
+#include <string.h>
+
 #define LE_NO_ARC SIZE_MAX
 #define LE_NO_NODE UINT32_MAX
 
@@ -46,6 +48,12 @@ static inline double le_length(const le_graph *graph, const le_adjacency *side, 
 {
     if (!side->values) return 1;
     return graph->values == LE_VALUES_WEIGHT ? 1 / side->values[arc] : side->values[arc];
+}
+
+static inline void le_move_arcs(const le_adjacency *side, size_t to, size_t from, size_t count)
+{
+    memmove(side->nodes + to, side->nodes + from, count * sizeof *side->nodes);
+    if (side->values) memmove(side->values + to, side->values + from, count * sizeof *side->values);
 }
 
 /* Lays out rows of the given sizes one after another, each full: end[u] == begin[u + 1]. */

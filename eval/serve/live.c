@@ -1,7 +1,5 @@
 #include "eval/serve/live.h"
 
-#include <string.h>
-
 static size_t room_for(size_t size)
 {
     return 2 * size + 4;
@@ -62,30 +60,24 @@ bool le_live_has_room(const le_live_graph *live, le_node u, le_node v)
     return live->out.used + for_u <= live->out.size && live->in.used + for_v <= live->in.size;
 }
 
-static void move_arcs(const le_adjacency *side, size_t to, size_t from, size_t count)
-{
-    memmove(side->nodes + to, side->nodes + from, count * sizeof *side->nodes);
-    if (side->values) memmove(side->values + to, side->values + from, count * sizeof *side->values);
-}
-
 static void set_arc(const le_adjacency *side, le_room *room, le_node u, le_node v,
                     const double *value)
 {
     const size_t size = le_arc_count(side, u);
     size_t arc = le_find_arc(side, u, v);
     if (!value) {
-        if (arc != LE_NO_ARC) move_arcs(side, arc, arc + 1, --side->end[u] - arc);
+        if (arc != LE_NO_ARC) le_move_arcs(side, arc, arc + 1, --side->end[u] - arc);
         return;
     }
     if (arc == LE_NO_ARC) {
         if (side->end[u] == room->limit[u]) {
-            move_arcs(side, room->used, side->begin[u], size);
+            le_move_arcs(side, room->used, side->begin[u], size);
             side->begin[u] = room->used;
             side->end[u] = room->used + size;
             room->limit[u] = room->used += room_for(size);
         }
         arc = side->begin[u] + le_nodes_before(le_neighbors(side, u), size, v);
-        move_arcs(side, arc + 1, arc, side->end[u]++ - arc);
+        le_move_arcs(side, arc + 1, arc, side->end[u]++ - arc);
         side->nodes[arc] = v;
     }
     if (side->values) side->values[arc] = *value;

@@ -194,13 +194,6 @@ bool le_metric_has_degrees(le_metric_id metric)
     return le_metrics[metric].scope == LE_PER_USER || is_blend(metric);
 }
 
-static double blend(le_metric_id metric, double precision, double recall)
-{
-    if (metric == LE_G) return sqrt(precision * recall);
-    const double weight = metric == LE_F1 ? 1 : 0.25, below = weight * precision + recall;
-    return below > 0 ? (1 + weight) * precision * recall / below : 0;
-}
-
 typedef struct {
     double degree, value;
 } degree_value;
@@ -239,7 +232,7 @@ static void gather_degrees(const le_piece *piece, le_measure measure, le_degree_
             b += class.users * piece->degree_means[i * piece->column_count + second];
         }
         if (users == 0) continue;
-        const degree_value value = {place, blended ? blend(measure.metric, a / users, b / users)
+        const degree_value value = {place, blended ? le_blend(measure.metric, a / users, b / users)
                                                    : a / users};
         g_array_append_val(gathered, value);
     }
