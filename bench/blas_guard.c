@@ -1,7 +1,6 @@
 /* igraph brings in the system's BLAS. If that is OpenBLAS, merely loading it starts a thread for
- * each core, which asks for 128 MB and retries for ever under `ulimit -v`. Only a variable that is
- * set before the libraries start prevents it, so under such a limit the program starts itself anew.
- */
+ * each core, which this file keeps from doing harm. */
+#include <dlfcn.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -9,7 +8,9 @@
 
 #define VARIABLE "OPENBLAS_NUM_THREADS="
 
-/* The C library is not set up yet: no malloc(), and no setenv(). */
+/* Under `ulimit -v` each thread asks for 128 MB for ever. Only a variable that is set before the
+ * libraries start prevents it, and setenv() does not work yet, so the program starts itself anew.
+ */
 static void restart_if_limited(int count, char **arguments, char **environment)
 {
     struct rlimit limit;
@@ -26,3 +27,11 @@ static void restart_if_limited(int count, char **arguments, char **environment)
 __attribute__((section(".preinit_array"),
                used)) static void (*const before_libraries)(int, char **,
                                                             char **) = restart_if_limited;
+
+/* Idle, they spin for longer than a small run takes. OpenBLAS starts them again if it needs them,
+ * as it does after a fork. */
+__attribute__((constructor)) static void stop_idle_threads(void)
+{
+    int (*const shut_down)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "blas_thread_shutdown_");
+    if (shut_down) shut_down();
+}
