@@ -35,21 +35,22 @@ static le_pair_kind kinds_asked(const evaluator *self)
     return self->hits_only ? LE_PAIRS_HITS + 1 : LE_PAIRS_COUNT;
 }
 
-static size_t targets_of_place(const evaluator *self, size_t place)
-{
-    size_t count = 0;
-    for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++)
-        count += le_plan_pair_count(self->plan, kind, place);
-    return count;
-}
-
-static size_t count_targets(void *context, size_t item)
+static size_t list_targets(void *context, size_t item, le_node *targets)
 {
     const evaluator *const self = context;
-    return targets_of_place(self, self->places[item]);
+    const size_t place = self->places[item];
+    size_t total = 0;
+    for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++) {
+        const le_pair_list *const pairs = &self->plan->pairs[kind];
+        const size_t count = le_plan_pair_count(self->plan, kind, place);
+        if (targets && count > 0)
+            memcpy(targets + total, pairs->nodes + pairs->begin[place], count * sizeof *targets);
+        total += count;
+    }
+    return total;
 }
 
-static le_query ask(void *context, size_t item, le_node *targets)
+static le_query ask(void *context, size_t item)
 {
     const evaluator *const self = context;
     const le_plan *const plan = self->plan;
@@ -57,14 +58,6 @@ static le_query ask(void *context, size_t item, le_node *targets)
     const size_t place = self->places[item];
     le_query query = le_query_for(&plan->split->train, plan->users[place]);
     query.rank_self = protocol->rank_self;
-    query.targets = targets;
-    for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++) {
-        const size_t count = le_plan_pair_count(plan, kind, place);
-        if (count == 0) continue;
-        memcpy(targets + query.target_count,
-               plan->pairs[kind].nodes + plan->pairs[kind].begin[place], count * sizeof *targets);
-        query.target_count += count;
-    }
     if (self->hits_only) return query;
 
     const bool is_evaluated = le_plan_pair_count(plan, LE_PAIRS_HITS, place) > 0;
@@ -123,13 +116,14 @@ static le_status run_pass(evaluator *self, const le_model *model, uint32_t fold,
     const size_t begin = plan->fold_begin[fold], end = plan->fold_begin[fold + 1];
     self->hits_only = hits_only;
     size_t count = 0;
-    for (size_t place = begin; place < end; place++)
-        if (targets_of_place(self, place) > 0 || (self->counts_non_links && !hits_only))
-            self->places[count++] = (uint32_t)place;
+    for (size_t place = begin; place < end; place++) {
+        self->places[count] = (uint32_t)place;
+        count += (self->counts_non_links && !hits_only) || list_targets(self, count, NULL) > 0;
+    }
     self->item_count += count;
     self->share_per_item = (double)(end - begin) / (double)plan->user_count /
                            (double)MAX(count, 1) / (self->counts_non_links ? 2 : 1);
-    const le_pass pass = {self, count, count_targets, ask, receive, progressed, self->job->team};
+    const le_pass pass = {self, count, ask, receive, list_targets, progressed, self->job->team};
     LE_TRY(le_pass_run(&pass, model, &self->busy_seconds, error));
 
     const size_t first_hit = le_plan_first_hit(plan, fold);
@@ -244,20 +238,13 @@ typedef struct {
     size_t count;
 } row_timer;
 
-static size_t no_targets(void *context, size_t item)
-{
-    (void)context, (void)item;
-    return 0;
-}
-
 /* The plan lists users by their number of links, so even steps through it give a fair sample. */
-static le_query ask_for_row(void *context, size_t item, le_node *targets)
+static le_query ask_for_row(void *context, size_t item)
 {
     const row_timer *const timer = context;
     const le_plan *const plan = timer->plan;
     const size_t place = (2 * item + 1) * plan->fold_begin[1] / (2 * timer->count);
     le_query query = le_query_for(&plan->split->train, plan->users[place]);
-    query.targets = targets;
     query.whole_row = true;
     return query;
 }
@@ -279,7 +266,7 @@ le_status le_time_rows(const le_evaluation *evaluation, const le_spec *spec, siz
     le_graph view;
     g_auto(le_model) model = {0};
     LE_TRY(fit(&alone, 0, &pool, &view, &model, error));
-    const le_pass pass = {&timer, timer.count, no_targets, ask_for_row, discard, NULL, NULL};
+    const le_pass pass = {&timer, timer.count, .ask = ask_for_row, .receive = discard};
     double busy_seconds = 0;
     LE_TRY(le_pass_run(&pass, &model, &busy_seconds, error));
     *seconds = busy_seconds / (double)timer.count;

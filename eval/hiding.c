@@ -192,7 +192,7 @@ le_status le_hide_per_user(le_split *split, const le_protocol *protocol, le_erro
     LE_TRY(le_shuffle_nodes(&pool, split->names, le_random(split->key, LE_STREAM_BATCHES), &order,
                             error));
     split->fold_of = le_new(&split->pool, uint32_t, node_count);
-    if (split->pool.failed) return le_out_of_memory(error);
+    if (!lots.salt || split->pool.failed) return le_out_of_memory(error);
     split->fold_count = protocol->batches;
     for (le_node i = 0; i < node_count; i++)
         split->fold_of[order[i]] = i % protocol->batches;

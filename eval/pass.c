@@ -55,10 +55,15 @@ static le_status start_worker(const schedule *work, worker *self, le_error *erro
 static le_status score_block(const schedule *work, worker *self, size_t count, le_error *error)
 {
     if (!self->queries) LE_TRY(start_worker(work, self, error));
+    const le_pass *const pass = work->pass;
     le_node *targets = self->targets;
     for (size_t i = 0; i < count; i++) {
-        self->queries[i] = work->pass->ask(work->pass->context, self->first_item + i, targets);
-        targets += self->queries[i].target_count;
+        le_query *const query = &self->queries[i];
+        *query = pass->ask(pass->context, self->first_item + i);
+        query->targets = targets;
+        if (pass->list_targets)
+            query->target_count = pass->list_targets(pass->context, self->first_item + i, targets);
+        targets += query->target_count;
     }
     return le_model_family(work->model)
         ->score(work->model, self->scratch, self->queries, count, self->sink, error);
@@ -107,7 +112,7 @@ static void size_targets(schedule *work)
     for (size_t first = 0; first < pass->count; first += work->block) {
         size_t total = 0;
         for (size_t item = first; item < MIN(first + work->block, pass->count); item++) {
-            const size_t count = pass->count_targets(pass->context, item);
+            const size_t count = pass->list_targets(pass->context, item, NULL);
             work->most_targets = MAX(work->most_targets, count);
             total += count;
         }
@@ -122,7 +127,7 @@ le_status le_pass_run(const le_pass *pass, const le_model *model, double *busy_s
                      .failed_block = SIZE_MAX, .error = error};
     work.block_count = (pass->count + work.block - 1) / work.block;
     work.threads = model->one_thread ? 1 : CLAMP(work.block_count, 1, le_pass_threads());
-    size_targets(&work);
+    if (pass->list_targets) size_targets(&work);
     if (pass->team) pass->team->restart(pass->team);
 
 #pragma omp parallel num_threads((int)work.threads)

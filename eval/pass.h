@@ -8,11 +8,10 @@
 typedef struct {
     void *context;
     size_t count; /* of items, which are dealt out in blocks that depend on nothing else */
-    /* How many targets the item has. */
-    size_t (*count_targets)(void *context, size_t item);
-    /* The item's query, whose targets it writes to `targets`. */
-    le_query (*ask)(void *context, size_t item, le_node *targets);
+    le_query (*ask)(void *context, size_t item); /* all but its targets */
     void (*receive)(void *context, size_t thread, size_t item, const le_answer *answer);
+    /* Optional: returns how many targets the item has, and writes them unless `targets` is NULL. */
+    size_t (*list_targets)(void *context, size_t item, le_node *targets);
     /* Optional: `count` more items are done. Returning false ends the pass with a failure. */
     bool (*progressed)(void *context, size_t count);
     le_team *team; /* may be NULL */
@@ -28,7 +27,8 @@ le_status le_pass_run(const le_pass *pass, const le_model *model, double *busy_s
 /* The first failure in the team, which may be NULL. */
 static inline le_status le_team_agree(le_team *team, le_status status, le_error *error)
 {
-    return team ? team->agree(team, status, error) : status;
+    const le_status agreed = team ? team->agree(team, status, error) : status;
+    return agreed != LE_OK ? agreed : status;
 }
 
 #endif

@@ -9,6 +9,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LINKEVAL_BUILD", ROOT / "build"))
+DATA = Path(os.environ.get("LINKEVAL_TEST_DATA", ROOT.parent / "shared" / "data"))
+needs_data = pytest.mark.skipif(not DATA.exists(), reason="needs the public graphs")
 
 
 class Linkeval:

@@ -3,12 +3,9 @@ import csv
 
 import pytest
 
-from conftest import ROOT
+from conftest import DATA, ROOT, needs_data
 
-DATA = ROOT.parent / "shared" / "data"
 CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.ini"))
-needs_data = pytest.mark.skipif(not DATA.exists(),
-                                reason="the public graphs are not beside the checkout")
 
 
 def published(name):
@@ -33,7 +30,7 @@ def test_heart_to_the_last_digit(linkeval):
 @needs_data
 def test_carullo_table_2(linkeval):
     out = linkeval.run("twitter", "--split", "per-user", "--runs", 1, "--rank-self", "--average",
-                       "by-degree", "--k", "1%,10%,25%,50%,75%,100%", "--metrics", "precision,recall",
+                       "by-degree", "--k", "1%,10%,25%,50%,75%,100%",
                        "--groups", "2-30,30-100,100-200,200-400", "-p", "hits-tversky:label=Normal",
                        "-p", "hits-tversky:b=5,label=Boosted", env={"LINKEVAL_DATA": str(DATA)})
     found = {(row["predictor"], row["group"], row["metric"], row["k"]): float(row["value"])

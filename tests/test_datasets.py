@@ -5,10 +5,7 @@ import http.server
 import threading
 
 import pytest
-from conftest import ROOT
-
-SHARED = ROOT.parent / "shared" / "data"
-needs_data = pytest.mark.skipif(not SHARED.exists(), reason="needs the public graphs")
+from conftest import DATA, ROOT, needs_data
 
 
 def stats(linkeval, name, *options, data=""):
@@ -42,10 +39,10 @@ def test_wrong_fingerprint(linkeval, options):
 def test_every_dataset_verifies(linkeval):
     manifest = configparser.ConfigParser(interpolation=None)
     manifest.read(ROOT / "datasets" / "manifest.ini")
-    found = {name: stats(linkeval, name, data=SHARED) for name in manifest if name.islower()}
+    found = {name: stats(linkeval, name, data=DATA) for name in manifest if name.islower()}
     assert found["twitter"] == ["true", "81306", "1768135"]
     assert found["wiki-vote"] == ["true", "7115", "103689"]
-    assert stats(linkeval, "wiki-vote", "--undirected", data=SHARED) == ["false", "7115", "100762"]
+    assert stats(linkeval, "wiki-vote", "--undirected", data=DATA) == ["false", "7115", "100762"]
 
 
 class Mirror(http.server.BaseHTTPRequestHandler):
@@ -96,7 +93,7 @@ def test_fetch_goes_through_a_proxy(linkeval, mirror):
 
 @needs_data
 def test_fetch_replaces_a_damaged_copy_once(linkeval, mirror):
-    lines = gzip.decompress((SHARED / "papers" / "facebook_combined.txt.gz").read_bytes())
+    lines = gzip.decompress((DATA / "papers" / "facebook_combined.txt.gz").read_bytes())
     mirror.replies = [(200, gzip.compress(b"\n".join(lines.splitlines()[::-1]), 1), 0)]
     linkeval.write("cache/linkeval/facebook_combined.txt", "1 2\n")
     linkeval("fetch", "facebook", "facebook")

@@ -11,9 +11,8 @@ import tarfile
 import zipfile
 
 import pytest
-from conftest import ROOT
+from conftest import DATA, needs_data
 
-SHARED = ROOT.parent / "shared" / "data"
 COUNTS = "directed,nodes,links,self-loops,repeats"
 PATH = {("1", "2"), ("2", "3"), ("3", "4")}
 NAMED = {("ann", "bob"), ("bob", "cy"), ("cy", "di")}
@@ -282,8 +281,8 @@ def test_declared_size_is_checked_against_memory(linkeval):
     assert done.returncode == 1 and "MB of memory" in done.stderr
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the public graphs")
+@needs_data
 def test_public_files(linkeval):
-    for name, *expected in rows_of(SHARED / "formats" / "expected.tsv")[1:]:
-        found = counts(linkeval, SHARED / "formats" / name, "--values", "ignore")
+    for name, *expected in rows_of(DATA / "formats" / "expected.tsv")[1:]:
+        found = counts(linkeval, DATA / "formats" / name, "--values", "ignore")
         assert found.split() == expected, name

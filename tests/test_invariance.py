@@ -38,7 +38,8 @@ def test_line_order_and_repeats(linkeval, split):
     messy = rows + [row[::-1] for row in rows[::3]]
     random.Random(2).shuffle(messy)
     results = [exported(linkeval, linkeval.write("graph.txt", content), "--split", *split, "--runs",
-                        2, "--metrics", EVERY, "--auc-samples", 5000)[-1] for content in (rows, messy)]
+                        2, "--metrics", EVERY, "--auc-samples", 5000)[-1]
+               for content in (rows, messy)]
     assert results[0] == results[1] and len(results[0].splitlines()) > 1000
 
 

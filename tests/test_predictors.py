@@ -183,7 +183,8 @@ def test_sums_that_are_equal_in_exact_arithmetic_tie(linkeval):
         return [("u", name), (name, target)] + [(name, f"{name}{i}") for i in range(degree - 2)]
 
     for spec, degrees in (("resource-allocation", (3, 6)), ("adamic-adar", (4, 4))):
-        train = middle("a", "hit", degrees[0]) + middle("b", "hit", degrees[1]) + middle("c", "z", 2)
+        train = middle("a", "hit", degrees[0]) + middle("b", "hit", degrees[1])
+        train += middle("c", "z", 2)
         arguments = [linkeval.write("train.txt", train), "--directed"]
         found = linkeval.measure(*arguments, "--test", linkeval.write("test.txt", "u hit\n"),
                                  "-p", spec, "--k", 1)

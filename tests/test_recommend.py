@@ -94,7 +94,8 @@ def test_a_stream_outgrows_its_spare_nodes(linkeval):
     done = linkeval("recommend", linkeval.write("start.txt", "x0 y\n"), "-p", "friendtns",
                     "--stream", stdin=lines)
     whole = linkeval.write("whole.txt", added + [("x0", "y")])
-    assert done.stdout == linkeval("recommend", whole, "-p", "friendtns", "--user", "x5").stdout + "\n"
+    fresh = linkeval("recommend", whole, "-p", "friendtns", "--user", "x5")
+    assert done.stdout == fresh.stdout + "\n"
 
 
 def test_a_stream_answers_at_once_and_survives_bad_lines(linkeval):

@@ -6,9 +6,7 @@ import scipy.sparse
 import scipy.sparse.linalg
 
 import twins
-from conftest import ROOT
-
-BENCHMARKS = ROOT.parent / "shared" / "data" / "benchmarks"
+from conftest import DATA, needs_data
 
 
 def exact_metrics(links, hidden, size, damping, directed):
@@ -32,7 +30,8 @@ def exact_metrics(links, hidden, size, damping, directed):
     precision = []
     for user in np.flatnonzero(hits.any(axis=1)):
         row = scores[user]
-        above, tied = above_and_tied(np.sort(row[row >= row[hits[user]].min() / 2]), row[hits[user]])
+        own = row[hits[user]]
+        above, tied = above_and_tied(np.sort(row[row >= own.min() / 2]), own)
         precision.append([(np.clip(k - above, 0, tied) / tied).sum() / k for k in (1, 10)])
     others = scores[~hits & (scores >= 0)]
     above, tied = above_and_tied(np.sort(others[others > 0]), scores[hits])
@@ -69,9 +68,9 @@ def test_enough_users_for_loose_sweeps(linkeval, directed, damping):
     check(linkeval, links, len(graph.nodes), 0.5, damping, directed)
 
 
-@pytest.mark.skipif(not BENCHMARKS.exists(), reason="the public graphs are not beside the checkout")
+@needs_data
 @pytest.mark.parametrize("name", ["Power", "Router"])
 @pytest.mark.parametrize("damping", [0.85, 0.005])
 def test_public_graphs(linkeval, name, damping):
-    matrix = scipy.sparse.triu(scipy.io.mmread(BENCHMARKS / f"{name}.mtx"), 1)
+    matrix = scipy.sparse.triu(scipy.io.mmread(DATA / "benchmarks" / f"{name}.mtx"), 1)
     check(linkeval, np.stack([matrix.row, matrix.col], axis=1), matrix.shape[0], 0.1, damping)

@@ -278,7 +278,8 @@ def metrics(train, probe, table, ks):
         groups = [((level > own).sum(), (level == own).sum())
                   for v, own in zip(candidates, level) if v in hits[u]]
         for k in ks:
-            precision[k].append(sum(np.clip(k - above, 0, tied) / tied for above, tied in groups) / k)
+            found = sum(np.clip(k - above, 0, tied) / tied for above, tied in groups)
+            precision[k].append(found / k)
     level = levels(list(itertools.chain(wins, misses)))
     ranked, own = np.sort(level[len(wins):]), level[:len(wins)]
     halves = np.searchsorted(ranked, own, "left") + np.searchsorted(ranked, own, "right")

@@ -29,8 +29,9 @@ class Job:
 
 def evaluation(graph: Graph, name: str, *arguments: object, peer: str = "", floor: str = "",
                path: Callable[[], Path] | None = None, samples: bool = True) -> Job:
-    return Job(name, lambda: one_more_run(path() if path else graph.path,
-                                          graph.nodes if samples else None, *arguments), peer, floor)
+    nodes = graph.nodes if samples else None
+    return Job(name, lambda: one_more_run(path() if path else graph.path, nodes, *arguments),
+               peer, floor)
 
 
 def command(name: str, *arguments: object, peer: str = "", floor: str = "") -> Job:
@@ -45,7 +46,8 @@ def reading(graph: Graph) -> Job:
     """Less the start of the process, which the peers' times leave out too."""
     def measure() -> Cost:
         whole = process(PROGRAM, "stats", graph.path, "--only", "nodes")
-        return whole._replace(seconds=max(whole.seconds - process(PROGRAM, "--version").seconds, 1e-4))
+        start = process(PROGRAM, "--version")
+        return whole._replace(seconds=max(whole.seconds - start.seconds, 1e-4))
     return Job("read", measure, "read")
 
 

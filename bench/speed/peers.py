@@ -91,9 +91,10 @@ def igraph_jobs(data: Holdout) -> Jobs:
     import igraph
     graph = igraph.Graph(data.matrix.shape[0], data.links.tolist())
     return {
-        "read": lambda: seconds(lambda: igraph.Graph.Read_Ncol(data.path, directed=False).simplify()),
+        "read": lambda: seconds(
+            lambda: igraph.Graph.Read_Ncol(data.path, directed=False).simplify()),
         "rwr": lambda: forked(data, lambda users: [
-            graph.personalized_pagerank(reset_vertices=[int(user)]) for user in users], SAMPLE // 4),
+            graph.personalized_pagerank(reset_vertices=[int(u)]) for u in users], SAMPLE // 4),
         "distances": lambda: forked(data, lambda users: graph.distances(users.tolist()), SAMPLE),
     }
 
@@ -101,7 +102,8 @@ def igraph_jobs(data: Holdout) -> Jobs:
 def networkit_jobs(data: Holdout) -> Jobs:
     import networkit
     networkit.setNumberOfThreads(CORES)
-    graph = networkit.GraphFromCoo(tuple(np.ascontiguousarray(data.links.T)), n=data.matrix.shape[0])
+    ends = tuple(np.ascontiguousarray(data.links.T))
+    graph = networkit.GraphFromCoo(ends, n=data.matrix.shape[0])
     with open(data.path) as file:
         separator = "\t" if "\t" in file.readline() else " "
     reader = networkit.graphio.EdgeListReader(separator, 0, continuous=False)
@@ -130,8 +132,8 @@ def graphblas_jobs(data: Holdout) -> Jobs:
                 # Unsorted rows spare GraphBLAS its sort, which costs more than the product.
                 rows = scores.ss.export("csr", give_ownership=True, sort=False)
                 best_of_rows(SimpleNamespace(indptr=rows["indptr"].view(np.int64),
-                                                indices=rows["col_indices"].view(np.int64),
-                                                data=rows["values"], shape=data.matrix.shape),
+                                             indices=rows["col_indices"].view(np.int64),
+                                             data=rows["values"], shape=data.matrix.shape),
                              data, block)
         return threaded(data, work, sample_for(factors))
 

@@ -55,7 +55,8 @@ def time_job(job: jobs.Job, graph: graphs.Graph | None, python: str) -> Row:
     if graph and job.peer:
         others = peer_times(graph.path, job.peer, python)
     elif graph and job.floor:
-        others = {f"floor of {job.floor}": (graph.steps[job.floor] + STEPS_PER_NODE * graph.nodes) * 1e-9 / CORES}
+        steps = graph.steps[job.floor] + STEPS_PER_NODE * graph.nodes
+        others = {f"floor of {job.floor}": steps * 1e-9 / CORES}
     ratios = ", ".join(f"{name} {seconds:.3g} s ({seconds / cost.seconds:.3g}x)"
                        for name, seconds in sorted(others.items(), key=lambda item: item[1]))
     text = (f"{graph.name if graph else '':16} {job.name:46} {'~' if cost.scaled else ' '}"
@@ -76,7 +77,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_arguments()
-    parts, rows = options.parts.split(","), []
+    parts = options.parts.split(",")
+    rows: list[Row] = []
     os.environ.setdefault("LINKEVAL_PYTHON", sys.executable)
     found = [name for name in LIBRARIES if has_library(options.peer_python, name)]
     print(f"{CORES} cores; peers: {', '.join(found)}; ~ marks a time scaled up from a sample")

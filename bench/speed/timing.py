@@ -72,7 +72,8 @@ def one_more_run(graph: Path, nodes: int | None, *arguments: object,
         few = runs(1, graph, *arguments, "--sample-users", SAMPLE // 10, program=program)
         if (few.seconds - reading) * nodes / (SAMPLE // 10) > BUDGET_SECONDS:
             more = runs(1, graph, *arguments, "--sample-users", SAMPLE, program=program)
-            whole = more.seconds - reading + (more.seconds - few.seconds) / 0.9 * (nodes / SAMPLE - 1)
+            per_sample = (more.seconds - few.seconds) / 0.9
+            whole = more.seconds - reading + per_sample * (nodes / SAMPLE - 1)
             if whole > BUDGET_SECONDS:
                 return Cost(whole, more.megabytes, scaled=True)
     first = runs(1, graph, *arguments, program=program)

@@ -11,8 +11,8 @@ from timing import BUILD, PROGRAM, ROOT, linkeval, one_more_run
 # By name: the compiler's level, and a CPU flag that shows it can run here.
 LEVELS = {"baseline": ("x86-64", "sse2"), "AVX2": ("x86-64-v3", "avx2"),
           "AVX-512": ("x86-64-v4", "avx512vl")}
-JOBS = {"adamic-adar": [], "shortest-path": [], "friendtns": [], "random": [],
-        "rwr": ["--sample-users", "8000"]}
+JOBS: dict[str, list[str]] = {"adamic-adar": [], "shortest-path": [], "friendtns": [], "random": [],
+                              "rwr": ["--sample-users", "8000"]}
 
 
 def build(level: str) -> Path:

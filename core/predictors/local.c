@@ -143,13 +143,13 @@ static void begin_answer(const le_model *model, const double *scores, const le_q
     const local_state *const state = model->state;
     const formula index = formula_of(model, variant);
     const double du = le_arc_count(&model->training.graph->out, query->user);
+    const bool divides = state->in_count && index >= SUM_COUNT;
     le_key *const target_keys = le_sink_begin(sink, query, variant);
     for (size_t i = 0; i < query->target_count; i++) {
         const le_node target = query->targets[i];
         const double sum = fabs(scores[target]);
-        target_keys[i] = le_key_of(index >= SUM_COUNT && sum > 0
-                                       ? quotient(index, sum, du, state->in_count[target])
-                                       : sum);
+        target_keys[i] =
+            le_key_of(divides && sum > 0 ? quotient(index, sum, du, state->in_count[target]) : sum);
     }
 }
 

@@ -15,22 +15,19 @@ static size_t row_at(const grouping *groups, size_t place)
     return (uint32_t)groups->order[place];
 }
 
-static size_t count_targets(void *context, size_t item)
+static le_query ask(void *context, size_t item)
 {
     const grouping *const groups = context;
-    return groups->begin[item + 1] - groups->begin[item];
+    return le_query_for(groups->graph, groups->pairs->source[row_at(groups, groups->begin[item])]);
 }
 
-static le_query ask(void *context, size_t item, le_node *targets)
+static size_t list_targets(void *context, size_t item, le_node *targets)
 {
     const grouping *const groups = context;
-    const size_t first = groups->begin[item];
-    le_query query = le_query_for(groups->graph, groups->pairs->source[row_at(groups, first)]);
-    query.targets = targets;
-    query.target_count = count_targets(context, item);
-    for (size_t i = 0; i < query.target_count; i++)
+    const size_t first = groups->begin[item], count = groups->begin[item + 1] - first;
+    for (size_t i = 0; targets && i < count; i++)
         targets[i] = groups->pairs->target[row_at(groups, first + i)];
-    return query;
+    return count;
 }
 
 static void receive(void *context, size_t thread, size_t item, const le_answer *answer)
@@ -95,7 +92,7 @@ static le_status score_pairs(const le_service *service, void *context, FILE *fil
     g_auto(le_model) model = {0};
     LE_TRY(le_model_view(&pool, service->graph, service->spec, &view, error));
     LE_TRY(le_service_fit(service, &view, sources, &model, error));
-    const le_pass pass = {&groups, sources, count_targets, ask, receive, NULL, NULL};
+    const le_pass pass = {&groups, sources, ask, receive, list_targets, NULL, NULL};
     LE_TRY(le_pass_run(&pass, &model, &(double){0}, error));
     return write_rows(service, &model, &groups, file, error);
 }

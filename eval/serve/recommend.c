@@ -16,17 +16,10 @@ typedef struct {
     char **texts;     /* per user; NULL where memory ran out */
 } audience;
 
-static size_t no_targets(void *context, size_t item)
-{
-    (void)context, (void)item;
-    return 0;
-}
-
-static le_query ask(void *context, size_t item, le_node *targets)
+static le_query ask(void *context, size_t item)
 {
     const audience *const self = context;
     le_query query = le_query_for(self->service->graph, self->users[item]);
-    query.targets = targets;
     query.top = MIN(self->service->top, self->service->graph->node_count);
     query.named = query.loose_targets = true;
     return query;
@@ -45,7 +38,7 @@ static void receive(void *context, size_t thread, size_t item, const le_answer *
 
 static le_status write_lists(audience *self, size_t count, FILE *file, le_error *error)
 {
-    const le_pass pass = {self, count, no_targets, ask, receive, NULL, NULL};
+    const le_pass pass = {self, count, .ask = ask, .receive = receive};
     le_status status = le_pass_run(&pass, self->model, &(double){0}, error);
     for (size_t i = 0; i < count; i++) {
         if (status == LE_OK && !self->texts[i]) status = le_out_of_memory(error);
