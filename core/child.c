@@ -251,7 +251,9 @@ le_status le_child_send(le_child *child, const void *bytes, size_t size, le_erro
 
 le_status le_child_receive(le_child *child, void *bytes, size_t size, le_error *error)
 {
-    return transfer(child, bytes, size, POLLIN, error);
+    LE_TRY(transfer(child, bytes, size, POLLIN, error));
+    relay_output(child);
+    return LE_OK;
 }
 
 le_status le_child_wait(le_child *child, le_error *error)

@@ -1,15 +1,9 @@
-/* The work runs in a fork, which answers with a header and then the reply's bytes. */
+/* The work runs in a fork, which answers each request with a header and then the reply's bytes. */
 #include "core/isolate.h"
-
-#include "core/child.h"
 
 #include <omp.h>
 #include <stdio.h>
-
-typedef struct {
-    le_isolated_work work;
-    void *context;
-} task;
+#include <sys/socket.h>
 
 typedef struct {
     le_status status;
@@ -17,20 +11,21 @@ typedef struct {
     guint size;
 } header;
 
-static void do_task(void *context, int channel)
+static void serve(void *context, int channel)
 {
-    const task *const job = context;
-    g_autoptr(GByteArray) reply = g_byte_array_new();
-    header answer = {0};
-    answer.status = job->work(job->context, reply, &answer.error);
-    answer.size = reply->len;
-    (void)fflush(NULL);
-
+    const le_isolation *const job = context;
     FILE *const file = fdopen(channel, "w");
-    if (!file) return;
-    (void)fwrite(&answer, sizeof answer, 1, file);
-    if (reply->len) (void)fwrite(reply->data, 1, reply->len, file);
-    (void)fclose(file);
+    uint32_t request = 0;
+    while (file && recv(channel, &request, sizeof request, MSG_WAITALL) == sizeof request) {
+        g_autoptr(GByteArray) reply = g_byte_array_new();
+        header answer = {0};
+        answer.status = job->work(job->context, request, reply, &answer.error);
+        answer.size = reply->len;
+        (void)fflush(NULL);
+        (void)fwrite(&answer, sizeof answer, 1, file);
+        if (reply->len) (void)fwrite(reply->data, 1, reply->len, file);
+        (void)fflush(file);
+    }
 }
 
 void le_end_idle_threads(void)
@@ -40,20 +35,22 @@ void le_end_idle_threads(void)
     omp_set_num_threads(threads);
 }
 
-le_status le_isolate(le_isolated_work work, void *context, double timeout, GByteArray *reply,
+le_status le_isolate(const le_isolation *job, uint32_t request, le_child **child, GByteArray *reply,
                      le_error *error)
 {
-    le_end_idle_threads(); /* a fork has none of them, yet would wait for them */
-    g_autoptr(le_child) child = NULL;
-    LE_TRY(le_child_new(NULL, &child, error));
-    le_child_set_timeout(child, timeout);
-    LE_TRY(le_child_fork(child, do_task, &(task){work, context}, error));
+    if (!*child) {
+        le_end_idle_threads(); /* a fork has none of them, yet would wait for them */
+        LE_TRY(le_child_new(NULL, child, error));
+        LE_TRY(le_child_fork(*child, serve, (void *)job, error));
+    }
+    le_child_set_timeout(*child, job->timeout);
+    LE_TRY(le_child_send(*child, &request, sizeof request, error));
 
     header answer;
-    LE_TRY(le_child_receive(child, &answer, sizeof answer, error));
+    LE_TRY(le_child_receive(*child, &answer, sizeof answer, error));
     const guint start = reply->len;
     g_byte_array_set_size(reply, start + answer.size);
-    if (answer.size) LE_TRY(le_child_receive(child, reply->data + start, answer.size, error));
+    if (answer.size) LE_TRY(le_child_receive(*child, reply->data + start, answer.size, error));
     if (answer.status != LE_OK) *error = answer.error;
     return answer.status;
 }

@@ -47,8 +47,8 @@ le_key *le_sink_begin(le_sink *sink, const le_query *query, size_t variant);
 /* Offers distinct nodes; keys[i] belongs to nodes[i]. Those that are not candidates are ignored. */
 void le_sink_offer(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count);
 
-/* Makes these the answer's only offers, without copying them. They are distinct candidates, and
- * stay valid until le_sink_end(). */
+/* Makes these the answer's only offers, without copying them. Those with a key other than 0 are
+ * distinct candidates. They stay valid until le_sink_end(). */
 void le_sink_offer_all(le_sink *sink, const le_node *nodes, const le_key *keys, size_t count);
 
 /* Says that `count` more candidates have this key. */

@@ -11,6 +11,9 @@
 /* More variants in one model would cost memory and save little. */
 enum { MOST_VARIANTS = 16 };
 
+/* That wait for the next run, each with its memory. */
+enum { MOST_CHILDREN = 4 };
+
 /* Specs that are evaluated together. */
 typedef struct {
     const le_run *run;
@@ -46,46 +49,21 @@ static bool report_tuning(void *context, size_t index, double share)
     return report_progress(context, share);
 }
 
-static le_status measure(party *self, bool reports_progress, le_error *error)
+static le_status measure(party *self, le_error *error)
 {
     const le_run *const run = self->run;
     const le_training training = {.names = &run->dataset->names,
                                   .encoding = run->encoding,
                                   .seed = le_random(self->plan->split->key, LE_STREAM_PREDICTORS),
                                   .run = run->run};
-    const le_evaluation evaluation = {self->plan,
-                                      self->specs,
-                                      self->count,
-                                      training,
-                                      reports_progress ? run->team : NULL,
-                                      reports_progress ? report_progress : NULL,
-                                      self};
+    const le_evaluation evaluation = {self->plan, self->specs,     self->count, training,
+                                      run->team,  report_progress, self};
     LE_TRY(le_evaluate(&evaluation, self->pieces, error));
     le_status status = LE_OK;
     for (size_t i = 0; status == LE_OK && run->protocol->timed_rows > 0 && i < self->count; i++)
         status = le_time_rows(&evaluation, self->specs[i], run->protocol->timed_rows,
                               &self->pieces[i].seconds_per_user, error);
     return le_team_agree(evaluation.team, status, error);
-}
-
-static le_status measure_in_child(void *context, GByteArray *reply, le_error *error)
-{
-    party *const self = context;
-    const le_status status = measure(self, false, error);
-    if (status == LE_OK) le_piece_pack(&self->pieces[0], reply);
-    party_clear(self);
-    return status;
-}
-
-static le_status measure_safely(party *self, le_error *error)
-{
-    if (!self->specs[0]->predictor->is_isolated) return measure(self, true, error);
-    g_autoptr(GByteArray) reply = g_byte_array_new();
-    const le_status status =
-        le_isolate(measure_in_child, self, le_spec_number(self->specs[0], "timeout"), reply, error);
-    report_progress(self, 1);
-    LE_TRY(status);
-    return le_piece_unpack(reply->data, reply->len, &self->pieces[0], error);
 }
 
 static le_status tune_and_measure(party *self, le_error *error)
@@ -100,7 +78,7 @@ static le_status tune_and_measure(party *self, le_error *error)
     self->weight = 1 - 1 / (double)(spec->choice_count + 1);
     LE_TRY(le_tune(&tuning, self->plan->split, &self->specs[0], &score, error));
     self->weight = 1 - self->weight;
-    LE_TRY(measure_safely(self, error));
+    LE_TRY(measure(self, error));
     le_piece *const piece = &self->pieces[0];
     le_fields_set(&piece->notes, "tuned", self->specs[0]->choice, NULL);
     le_fields_set(&piece->notes, "tuned-score", le_format_number(score).text, NULL);
@@ -124,13 +102,64 @@ static void gather(party *self, size_t first, bool *taken)
     }
 }
 
+static le_status evaluate_here(party *self, le_error *error)
+{
+    return self->specs[0]->choice_count > 0 ? tune_and_measure(self, error) : measure(self, error);
+}
+
+static le_status prepare(const le_run *run, le_split *split, le_plan *plan, le_error *error)
+{
+    le_status status = le_split_make(run->dataset, run->protocol, run->run, split, error);
+    if (status == LE_OK) status = le_plan_make(run->dataset, run->protocol, split, plan, error);
+    return le_team_agree(run->team, status, error);
+}
+
+static le_status work_in_child(void *context, uint32_t number, GByteArray *reply, le_error *error)
+{
+    const party *const first = context;
+    le_run run = *first->run;
+    run.run = number;
+    run.listener = (le_run_listener){0};
+    run.is_in_child = true;
+    g_auto(le_split) split = {0};
+    g_auto(le_plan) plan = {0};
+    LE_TRY(prepare(&run, &split, &plan, error));
+    g_auto(party) self = {&run, &plan, .specs = {first->specs[0]}, .count = 1};
+    LE_TRY(evaluate_here(&self, error));
+    le_piece_pack(&self.pieces[0], reply);
+    return LE_OK;
+}
+
+/* A new process costs more than a small run, so it makes the splits itself and serves them all. */
+static le_status evaluate_in_child(party *self, le_error *error)
+{
+    const le_spec *const spec = self->specs[0];
+    GHashTable *const children = self->run->children;
+    g_autoptr(le_child) child = NULL;
+    if (children) g_hash_table_steal_extended(children, spec, NULL, (void **)&child);
+    const le_spec *const timed = spec->choice_count > 0 ? spec->choices[0] : spec;
+    const le_isolation job = {work_in_child, self, le_spec_number(timed, "timeout")};
+    g_autoptr(GByteArray) reply = g_byte_array_new();
+    const le_status status = le_isolate(&job, self->run->run, &child, reply, error);
+    report_progress(self, 1);
+    LE_TRY(status);
+    if (children && g_hash_table_size(children) < MOST_CHILDREN)
+        g_hash_table_insert(children, (void *)spec, g_steal_pointer(&child));
+    return le_piece_unpack(reply->data, reply->len, &self->pieces[0], error);
+}
+
+static bool needs_child(const le_run *run, size_t index)
+{
+    return run->specs[index]->predictor->is_isolated && !run->is_in_child;
+}
+
 static le_status evaluate_party(const le_run *run, const le_plan *plan, size_t first, bool *taken,
                                 le_error *error)
 {
     g_auto(party) self = {.run = run, .plan = plan, .weight = 1};
     gather(&self, first, taken);
-    const le_status status = self.specs[0]->choice_count > 0 ? tune_and_measure(&self, error)
-                                                             : measure_safely(&self, error);
+    const le_status status =
+        needs_child(run, first) ? evaluate_in_child(&self, error) : evaluate_here(&self, error);
     const bool stops = self.interrupted && status != LE_OK;
     LE_TRY(le_team_agree(run->team, stops ? le_fail(error, "interrupted") : LE_OK, error));
 
@@ -149,11 +178,11 @@ le_status le_run_evaluate(const le_run *run, le_error *error)
 {
     g_auto(le_split) split = {0};
     g_auto(le_plan) plan = {0};
-    le_status status = le_split_make(run->dataset, run->protocol, run->run, &split, error);
-    if (status == LE_OK) status = le_plan_make(run->dataset, run->protocol, &split, &plan, error);
-    LE_TRY(le_team_agree(run->team, status, error));
     g_autofree bool *taken = g_new0(bool, run->spec_count);
-    for (size_t i = 0; i < run->spec_count; i++)
-        if (!taken[i]) LE_TRY(evaluate_party(run, &plan, i, taken, error));
+    for (size_t i = 0; i < run->spec_count; i++) {
+        if (taken[i]) continue;
+        if (!plan.split && !needs_child(run, i)) LE_TRY(prepare(run, &split, &plan, error));
+        LE_TRY(evaluate_party(run, &plan, i, taken, error));
+    }
     return LE_OK;
 }

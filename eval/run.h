@@ -27,6 +27,9 @@ typedef struct {
     const char *encoding; /* of scorers' files; may be NULL */
     le_team *team;        /* NULL for one process; else every member gets every piece */
     le_run_listener listener;
+    /* Optional: by spec, the le_child of an isolated one, kept from run to run of this setting. */
+    GHashTable *children;
+    bool is_in_child;
 } le_run;
 
 /* Uses every OpenMP thread; inside a parallel region it uses the caller's alone, and then no spec

@@ -175,7 +175,8 @@ def interfaces(graph: Graph) -> Iterator[Job]:
         return path
 
     def api() -> Cost:
-        program = compiled("bench/speed/api.c", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-llinkeval")
+        program = compiled("bench/speed/api.c", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib",
+                           "-llinkeval")
         return per_run(lambda count: process(program, graph.path, count))
 
     def outside(spec: Callable[[], str]) -> Cost:

@@ -112,29 +112,58 @@ le_status le_answer_floats(const le_model *model, const le_query *query, const f
     return answer_either(model, query, scores, true, sink, error);
 }
 
+LE_KERNEL static le_node greatest_node(const le_node *nodes, size_t count)
+{
+    le_node greatest = 0;
+    for (size_t i = 0; i < count; i++)
+        greatest = MAX(greatest, nodes[i]);
+    return greatest;
+}
+
+/* Moves the listed scores out of the row, as keys. Returns false if one is NaN. */
+LE_KERNEL static bool take_listed(double *restrict row, const le_node *restrict touched,
+                                  size_t count, le_key *restrict keys)
+{
+    le_key *const bits = (le_key *)row;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = bits[touched[i]];
+        bits[touched[i]] = 0;
+    }
+    int64_t overflow = 0;
+    for (size_t i = 0; i < count; i++) {
+        double score;
+        memcpy(&score, &keys[i], sizeof score);
+        keys[i] = convert(score, &overflow);
+    }
+    return overflow >= 0;
+}
+
+static void exclude(double *score)
+{
+    if (!isnan(*score)) *score = 0;
+}
+
 le_status le_answer_sparse(const le_model *model, const le_query *query, double *row,
                            const le_node *touched, size_t count, le_sink *sink, le_error *error)
 {
     const le_node node_count = model->training.graph->node_count;
-    le_key *const keys = (le_key *)row;
-    bool are_keys = true; /* as scores are, unless negative or NaN */
-    for (size_t i = 0; i < count; i++) {
-        if (touched[i] >= node_count)
-            return le_fail(error, "the scorer listed node %u, but there are only %u", touched[i],
-                           node_count);
-        are_keys &= (uint64_t)keys[touched[i]] <= INFINITY_BITS;
-    }
-    if (!are_keys) {
-        /* Through a buffer, so that a node that is listed twice is converted once. */
-        le_key *const converted = le_sink_row_buffer(sink);
-        for (size_t i = 0; i < count; i++) {
-            if (isnan(row[touched[i]])) return refuse_nan(model, query->user, touched[i], error);
-            converted[i] = le_key_of(row[touched[i]]);
-        }
-        for (size_t i = 0; i < count; i++)
-            keys[touched[i]] = converted[i];
-    }
-    le_sink_sparse_row(sink, query, 0, keys, touched, count);
+    const le_node greatest = greatest_node(touched, count);
+    if (greatest >= node_count)
+        return le_fail(error, "the scorer listed node %u, but there are only %u", greatest,
+                       node_count);
+    le_key *const slots = le_sink_begin(sink, query, 0), *const keys = le_sink_row_buffer(sink);
+    for (size_t i = 0; i < query->target_count; i++)
+        slots[i] = le_key_of(row[query->targets[i]]);
+    for (uint32_t i = 0; i < query->known_count; i++)
+        exclude(&row[query->known[i]]);
+    if (!query->rank_self) exclude(&row[query->user]);
+    const bool are_numbers = take_listed(row, touched, count, keys);
+    for (size_t i = 0; !are_numbers; i++)
+        if ((uint64_t)ABS(keys[i]) > INFINITY_BITS)
+            return refuse_nan(model, query->user, touched[i], error);
+    le_sink_offer_all(sink, touched, keys, count);
+    le_sink_end(sink);
     return LE_OK;
 }
 

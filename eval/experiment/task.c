@@ -2,6 +2,7 @@
  * and nobody waits; the few that are left over are shared by blocks of users instead. */
 #include "eval/experiment/task.h"
 
+#include "core/child.h"
 #include "eval/experiment/ledger.h"
 
 #include <omp.h>
@@ -136,6 +137,8 @@ le_status le_task_work(le_task *task, le_error *error)
     const le_kinds kinds = find_missing(task, missing);
     if (!missing->len) return LE_OK;
     const uint32_t *const runs = (const uint32_t *)missing->data;
+    g_autoptr(GHashTable) children G_GNUC_UNUSED = task->children =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)le_child_free);
 
     size_t done = 0;
     if (kinds == LE_BUILT_IN && task->study->dataset->graph.link_count < SMALL_GRAPH) {

@@ -24,7 +24,8 @@ typedef struct {
     le_setting *setting;
     /* Beside study->specs. */
     le_series **series;
-    uint64_t *failed; /* not 0 once the predictor has failed here */
+    uint64_t *failed;     /* not 0 once the predictor has failed here */
+    GHashTable *children; /* as in le_run, while the task is at work */
     size_t first_cost;
     size_t missing; /* pieces */
 } le_task;

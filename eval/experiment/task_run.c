@@ -144,6 +144,7 @@ le_status le_task_evaluate(le_task *task, uint32_t run, le_kinds kinds, int besi
         .encoding = le_options_text(&task->study->method.options, "encoding", LE_IN_RUN),
         .team = team,
         .listener = {&self, finished, failed, progressed},
+        .children = task->children,
     };
     LE_TRY(le_run_evaluate(&request, error));
     if (self.stored != LE_OK) *error = self.store_error;

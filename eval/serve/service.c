@@ -26,8 +26,9 @@ typedef struct {
     void *context;
 } errand;
 
-static le_status work_in_child(void *context, GByteArray *reply, le_error *error)
+static le_status work_in_child(void *context, uint32_t request, GByteArray *reply, le_error *error)
 {
+    (void)request;
     const errand *const job = context;
     char *text = NULL;
     size_t size = 0;
@@ -45,10 +46,12 @@ le_status le_service_run(const le_service *service, le_service_work work, void *
                          le_error *error)
 {
     g_autoptr(GByteArray) reply = g_byte_array_new();
+    g_autoptr(le_child) child = NULL;
     const le_status status =
         service->spec->predictor->is_isolated
-            ? le_isolate(work_in_child, &(errand){service, work, context},
-                         le_spec_number(service->spec, "timeout"), reply, error)
+            ? le_isolate(&(le_isolation){work_in_child, &(errand){service, work, context},
+                                         le_spec_number(service->spec, "timeout")},
+                         0, &child, reply, error)
             : work(service, context, file, error);
     if (status != LE_OK) le_error_prefix(error, "%s: ", service->spec->label);
     if (status == LE_OK && reply->len > 0) fwrite(reply->data, 1, reply->len, file);
