@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include "core/random.h"
+
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -14,12 +16,23 @@ bool le_parse_number(const char *text, double *number)
 le_number_text le_format_number(double number)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    le_number_text result;
+    /* Formatting costs more than scoring does, and scores recur. */
+    enum { REMEMBERED_BITS = 11 };
+    static _Thread_local struct {
+        uint64_t bits;
+        le_number_text result;
+    } remembered[1 << REMEMBERED_BITS];
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    const size_t place = le_random(0, bits) >> (64 - REMEMBERED_BITS);
+    le_number_text *const result = &remembered[place].result;
+    if (remembered[place].bits == bits && *result->text) return *result;
+    remembered[place].bits = bits;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_ascii_formatd(result.text, sizeof result.text, formats[i], number);
-        if (g_ascii_strtod(result.text, NULL) == number) break;
+        g_ascii_formatd(result->text, sizeof result->text, formats[i], number);
+        if (g_ascii_strtod(result->text, NULL) == number) break;
     }
-    return result;
+    return *result;
 }
 
 enum { LONGEST_COMPARED = 64 };

@@ -157,10 +157,10 @@ le_status le_name_table_add(le_name_table *table, const le_span *names, size_t c
     }
     if (misses == 0 || table->closed) return LE_OK;
     le_status status = LE_OK;
-    g_mutex_lock(&table->lock);
+    /* It spins before it sleeps, and a batch takes less time than waking up does. */
+#pragma omp critical(le_name_table)
     for (const uint16_t *i = missed; i < missed + misses && status == LE_OK; i++)
         status = insert(table, &keys[*i], names[*i], &nodes[*i], error);
-    g_mutex_unlock(&table->lock);
     return status;
 }
 

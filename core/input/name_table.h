@@ -16,7 +16,6 @@ typedef struct {
     le_name_slots *slots;
     le_node count;
     bool closed; /* takes no new name */
-    GMutex lock;
     le_pool pool;
     le_arena texts;
 } le_name_table;

@@ -1,23 +1,50 @@
 /* Naming the candidates of a user's top. */
 #include "eval/serve/serve.h"
 
-typedef struct {
-    size_t group;
-    le_node node;
-    const char *name;
-} choice;
-
-static int compare_choices(const void *first, const void *second)
+/* A choice is a key that sorts by its group of ties, and then by its node. */
+static void choose(GArray *choices, size_t group, le_node node)
 {
-    const choice *const a = first, *const b = second;
-    if (a->group != b->group) return a->group < b->group ? -1 : 1;
-    return strcmp(a->name, b->name);
+    const le_key choice = ~(le_key)(group << 32 | node);
+    g_array_append_val(choices, choice);
 }
 
-static void choose(GArray *choices, const le_names *names, size_t group, le_node node)
+static size_t group_of(le_key choice)
 {
-    const choice chosen = {group, node, names->text[node]};
-    g_array_append_val(choices, chosen);
+    return (size_t)~choice >> 32;
+}
+
+static le_node node_of(le_key choice)
+{
+    return (le_node)~choice;
+}
+
+static int compare_names(const void *first, const void *second, void *names)
+{
+    const le_key a = *(const le_key *)first, b = *(const le_key *)second;
+    if (group_of(a) != group_of(b)) return a > b ? -1 : 1;
+    const char *const *const text = ((const le_names *)names)->text;
+    return strcmp(text[node_of(a)], text[node_of(b)]);
+}
+
+/* Puts the first `top` choices in order, with ties by name. */
+static void order_choices(GArray *choices, const le_names *names, le_node sorted_count, size_t top)
+{
+    le_key *const keys = (le_key *)choices->data;
+    bool has_new_node = false;
+    for (guint i = 0; i < choices->len; i++)
+        has_new_node |= node_of(keys[i]) >= sorted_count;
+    if (has_new_node) {
+        g_array_sort_with_data(choices, compare_names, (void *)names);
+        return;
+    }
+    size_t count = choices->len;
+    if (count > 4 * top) {
+        const le_key last = le_select_key(keys, count, top - 1);
+        count = 0;
+        for (guint i = 0; i < choices->len; i++)
+            if (keys[i] >= last) keys[count++] = keys[i];
+    }
+    le_sort_keys(keys, count);
 }
 
 static int compare_nodes(const void *a, const void *b)
@@ -41,7 +68,7 @@ static void choose_unscored(GArray *choices, const le_names *names, le_node sort
     for (le_node node = 0; node < names->count; node++) {
         const size_t place = le_nodes_before(nodes, taken->len, node);
         if (place < taken->len && nodes[place] == node) continue;
-        choose(choices, names, le_answer_group(answer, 0), node);
+        choose(choices, le_answer_group(answer, 0), node);
         if (++found == query->top) node = MAX(node, sorted_count - 1);
     }
 }
@@ -60,25 +87,29 @@ void le_write_top(const le_service *service, const le_model *model, void *scratc
     if (answer->top.count == 0) return;
     const le_names *const names = service->names;
     const le_key least = answer->top.keys[answer->top.count - 1] - answer->slack;
-    g_autoptr(GArray) choices = g_array_new(false, false, sizeof(choice));
+    g_autoptr(GArray) choices = g_array_sized_new(false, false, sizeof(le_key), 64);
     for (size_t i = 0; i < answer->count; i++)
         if (answer->keys[i] >= least && answer->keys[i] != 0)
-            choose(choices, names, le_answer_group(answer, answer->keys[i]),
-                   le_answer_node(answer, i));
+            choose(choices, le_answer_group(answer, answer->keys[i]), le_answer_node(answer, i));
     if (least <= 0) choose_unscored(choices, names, sorted_count, answer);
-    g_array_sort(choices, compare_choices);
+    order_choices(choices, names, sorted_count, service->top);
 
     const le_node user = answer->query->user;
     le_number_text score = {""};
+    const le_key *const chosen = (const le_key *)choices->data;
+    flockfile(file);
     for (guint i = 0; i < MIN(choices->len, service->top); i++) {
-        const choice *const chosen = &g_array_index(choices, choice, i);
-        if (i == 0 || chosen->group != chosen[-1].group)
-            score = le_model_format(model, answer->top.keys[chosen->group]);
+        if (i == 0 || group_of(chosen[i]) != group_of(chosen[i - 1]))
+            score = le_model_format(model, answer->top.keys[group_of(chosen[i])]);
         le_name_write(file, names->text[user]);
-        fprintf(file, "\t%u\t", i + 1);
-        le_name_write(file, chosen->name);
-        fprintf(file, "\t%s", score.text);
-        if (service->explains) write_explanation(model, scratch, user, chosen->node, file);
-        fputc('\n', file);
+        putc_unlocked('\t', file);
+        fputs_unlocked(le_format_number(i + 1).text, file);
+        putc_unlocked('\t', file);
+        le_name_write(file, names->text[node_of(chosen[i])]);
+        putc_unlocked('\t', file);
+        fputs_unlocked(score.text, file);
+        if (service->explains) write_explanation(model, scratch, user, node_of(chosen[i]), file);
+        putc_unlocked('\n', file);
     }
+    funlockfile(file);
 }
