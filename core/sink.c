@@ -98,16 +98,21 @@ LE_KERNEL static le_key lower_bound(const le_key *restrict keys, size_t count, s
     return le_select_key(maxima, lanes, places - 1);
 }
 
+/* Lists the keys from the floor up, less those of 0. Where the bound is positive, most of them
+ * often equal it; those are counted in *at_bound instead. */
 LE_KERNEL static size_t keep_from(const le_key *restrict keys, size_t count, le_key floor,
-                                  le_key *restrict kept)
+                                  le_key bound, le_key *restrict kept, size_t *at_bound)
 {
-    size_t kept_count = 0, start = 0;
+    size_t kept_count = 0, start = 0, equal = 0;
     /* Above a positive floor few are kept, and a mask of them spares a branch for each key. */
     for (; floor > 0 && start + CHUNK <= count; start += CHUNK) {
         uint64_t mask = 0;
-#pragma omp simd reduction(| : mask)
-        for (uint64_t i = 0; i < CHUNK; i++)
-            mask |= (uint64_t)(keys[start + i] >= floor) << i;
+#pragma omp simd reduction(| : mask) reduction(+ : equal)
+        for (uint64_t i = 0; i < CHUNK; i++) {
+            const le_key key = keys[start + i];
+            mask |= (uint64_t)((key >= floor) & (key != bound)) << i;
+            equal += key == bound;
+        }
         for (; mask != 0; mask &= mask - 1)
             kept[kept_count++] = keys[start + (size_t)__builtin_ctzll(mask)];
     }
@@ -115,6 +120,7 @@ LE_KERNEL static size_t keep_from(const le_key *restrict keys, size_t count, le_
         kept[kept_count] = keys[i];
         kept_count += (keys[i] >= floor) & (keys[i] != 0);
     }
+    *at_bound = equal;
     return kept_count;
 }
 
@@ -127,7 +133,10 @@ static size_t find_top(le_sink *sink)
     const le_key bound = lower_bound(answer->keys, answer->count, places, shortlist);
     /* Entries of 0 may stand for no candidate, so a bound that counts them is void. */
     const le_key floor = bound > 0 ? bound - answer->slack : LE_KEY_LAST;
-    const size_t listed = keep_from(answer->keys, answer->count, floor, shortlist);
+    size_t at_bound = 0;
+    size_t listed = keep_from(answer->keys, answer->count, floor, bound, shortlist, &at_bound);
+    /* One of them stands for the rest. */
+    if (at_bound > 0) shortlist[listed++] = bound, at_bound--;
     le_sort_keys(shortlist, listed);
 
     const le_ties *const unnamed = &answer->unnamed;
@@ -139,6 +148,7 @@ static size_t find_top(le_sink *sink)
         uint32_t size = 0;
         for (; i < listed && shortlist[i] >= best - answer->slack; i++)
             size++;
+        if (best - answer->slack <= bound) size += (uint32_t)at_bound, at_bound = 0;
         for (; j < unnamed->count && unnamed->keys[j] >= best - answer->slack; j++)
             size += unnamed->sizes[j];
         top->keys[groups] = best;

@@ -72,34 +72,42 @@ static le_status list_users(le_plan *plan, le_error *error)
     return LE_OK;
 }
 
+/* Counts a user's hidden links of one sign, and writes their ends unless `nodes` is NULL. */
+static size_t copy_hidden(const le_adjacency *probe, le_node user, bool positive, le_node *nodes)
+{
+    size_t count = 0;
+    if (!probe->values) {
+        count = positive ? le_arc_count(probe, user) : 0;
+        if (nodes) memcpy(nodes, le_neighbors(probe, user), count * sizeof *nodes);
+        return count;
+    }
+    for (size_t arc = probe->begin[user]; arc < probe->end[user]; arc++) {
+        if ((probe->values[arc] > 0) != positive) continue;
+        if (nodes) nodes[count] = probe->nodes[arc];
+        count++;
+    }
+    return count;
+}
+
 /* Lists the users' hidden links of one sign, and perhaps each user itself. */
 static le_status list_hidden(le_plan *plan, le_pair_kind kind, bool positive, bool with_self,
                              le_error *error)
 {
     const le_adjacency *const probe = &plan->split->probe;
-    size_t most = 0;
+    size_t *const begin = le_new(&plan->pool, size_t, plan->user_count + 1);
+    if (!begin) return le_out_of_memory(error);
     for (size_t i = 0; i < plan->user_count; i++)
-        most += (size_t)le_arc_count(probe, plan->users[i]) + with_self;
-    if (most > UINT32_MAX)
+        begin[i + 1] = begin[i] + copy_hidden(probe, plan->users[i], positive, NULL) + with_self;
+    if (begin[plan->user_count] > UINT32_MAX)
         return le_fail(error, "more than 2^32 hidden links are too many; use --sample-users");
-    const le_pair_list list = {le_new(&plan->pool, size_t, plan->user_count + 1),
-                               le_new(&plan->pool, le_node, most)};
-    if (plan->pool.failed) return le_out_of_memory(error);
-    size_t count = 0;
+    le_node *const nodes = le_new(&plan->pool, le_node, begin[plan->user_count]);
+    if (!nodes) return le_out_of_memory(error);
+#pragma omp parallel for schedule(dynamic, 1024) if (plan->user_count > 8192)
     for (size_t i = 0; i < plan->user_count; i++) {
-        const le_node user = plan->users[i];
-        if (probe->values) {
-            for (size_t arc = probe->begin[user]; arc < probe->end[user]; arc++)
-                if ((probe->values[arc] > 0) == positive) list.nodes[count++] = probe->nodes[arc];
-        } else if (positive) {
-            const size_t size = le_arc_count(probe, user);
-            memcpy(list.nodes + count, le_neighbors(probe, user), size * sizeof(le_node));
-            count += size;
-        }
-        if (with_self) list.nodes[count++] = user;
-        list.begin[i + 1] = count;
+        copy_hidden(probe, plan->users[i], positive, nodes + begin[i]);
+        if (with_self) nodes[begin[i + 1] - 1] = plan->users[i];
     }
-    plan->pairs[kind] = list;
+    plan->pairs[kind] = (le_pair_list){begin, nodes};
     return LE_OK;
 }
 

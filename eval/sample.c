@@ -7,6 +7,7 @@
 #include "eval/stream.h"
 
 #include <gsl/gsl_randist.h>
+#include <math.h>
 
 typedef struct {
     uint64_t key, drawn;
@@ -35,17 +36,34 @@ typedef struct {
     stream random;
     unsigned __int128 weight_left;
     uint32_t draws_left;
+    bool is_sparse; /* most outcomes get no draw, so the gaps between draws are drawn instead */
+    double gap;
 } dealer;
+
+/* The least of the draws that are left, if they fall uniformly on so much weight. */
+static double next_gap(dealer *from, double weight, uint32_t draws)
+{
+    return -weight * expm1(log1p(-next_unit(&from->random)) / draws);
+}
+
+static uint32_t count_draws(dealer *from, double weight, double weight_left)
+{
+    const gsl_rng generator = {&keyed_stream, &from->random};
+    if (!from->is_sparse)
+        return gsl_ran_binomial(&generator, weight / weight_left, from->draws_left);
+    uint32_t draws = 0;
+    while (from->gap < weight && ++draws < from->draws_left)
+        from->gap += next_gap(from, weight_left - from->gap, from->draws_left - draws);
+    from->gap -= weight;
+    return draws;
+}
 
 static uint32_t deal(dealer *from, unsigned __int128 weight)
 {
     if (weight == 0 || from->draws_left == 0) return 0;
-    const gsl_rng generator = {&keyed_stream, &from->random};
-    const uint32_t draws =
-        weight == from->weight_left
-            ? from->draws_left
-            : gsl_ran_binomial(&generator, (double)weight / (double)from->weight_left,
-                               from->draws_left);
+    const uint32_t draws = weight == from->weight_left
+                               ? from->draws_left
+                               : count_draws(from, (double)weight, (double)from->weight_left);
     from->weight_left -= weight;
     from->draws_left -= draws;
     return draws;
@@ -157,7 +175,7 @@ static void draw_for_user(const sampler *from, size_t place, gaps *skips)
     if (lists_all) list_all_non_links(&plan->split->whole, user, nodes);
 
     if (counts_cells(from, place)) {
-        dealer cells = {random, (unsigned __int128)mass * from->hit_count, draws};
+        dealer cells = {random, (unsigned __int128)mass * from->hit_count, .draws_left = draws};
         for (uint32_t i = 0; i < non_links; i++)
             for (size_t hit = from->first_hit; hit < from->first_hit + from->hit_count; hit++)
                 *next++ = (le_comparison){(uint32_t)hit, first + i,
@@ -192,9 +210,11 @@ static void deal_to_users(sampler *from, uint32_t fold, uint32_t draws)
         for (le_node v = 0; v < plan->split->whole.node_count; v++)
             from->degree_sum[v + 1] = from->degree_sum[v] + plan->split->train.degree[v];
     }
-    dealer users = {{le_random(from->key, fold), 0}, 0, draws};
+    dealer users = {{le_random(from->key, fold), 0}, 0, draws, .is_sparse = draws < end - begin};
     for (size_t i = begin; i < end; i++)
         users.weight_left += user_weight(from, i);
+    if (users.is_sparse && draws > 0)
+        users.gap = next_gap(&users, (double)users.weight_left, draws);
     size_t *const first_pair = plan->pairs[from->kind].begin;
     le_sample *const sample = &plan->samples[from->kind];
     for (size_t i = begin; i < end; i++) {
@@ -240,7 +260,7 @@ le_status le_sample_draw(le_plan *plan, le_pair_kind kind, uint64_t count, le_er
     if (count > UINT32_MAX) return le_misuse(error, "--auc-samples must be below 2^32");
     const le_split *const split = plan->split;
     const uint64_t key = le_random(split->key, streams[kind]);
-    dealer folds = {{le_random(key, UINT64_MAX), 0}, 0, (uint32_t)count};
+    dealer folds = {{le_random(key, UINT64_MAX), 0}, .draws_left = (uint32_t)count};
     for (uint32_t fold = 0; fold < split->fold_count; fold++)
         folds.weight_left += fold_cells(plan, fold);
 

@@ -101,6 +101,31 @@ def test_negative_links_are_seen_on_request(linkeval, option, score):
     assert done.stdout == f"a\tc\t{score}\n"
 
 
+def test_plugin_serves_run_after_run_until_it_crashes(linkeval):
+    source = linkeval.write("late.c", """
+        #include <linkeval.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        static le_status fit(const le_plugin_input *input, void **model, le_error *error) {
+            FILE *file = fopen("fits", "a");
+            if (ftell(file) == 30) abort();
+            fprintf(file, "%9d\\n", getpid());
+            return fclose(file);
+        }
+        static size_t score(const void *model, le_node user, double *row, le_node *touched) {
+            return 0;
+        }
+        const le_plugin linkeval_plugin = {LE_PLUGIN_ABI, fit, score};""")
+    spec = plugin_spec(linkeval, linkeval.folder / source)
+    done = linkeval("run", "example", "-p", spec, "-p", "constant", "--runs", 5, "--out", "out",
+                    "--no-report", "--metrics", "recall", "--k", 1, status=1)
+    assert "run 4" in done.stderr and "crashed" in done.stderr
+    assert len(set((linkeval.folder / "fits").read_text().split())) == 1
+    values = [row["value"] for row in linkeval.export("out")]
+    assert len(values) == 8 and values[:3] == values[3:6]
+
+
 def test_plugin_is_given_names_and_options(linkeval):
     source = linkeval.folder / linkeval.write("full.c", """
         #include <linkeval.h>

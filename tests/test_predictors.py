@@ -82,6 +82,23 @@ def test_searches_that_stop_early_or_prune(linkeval, directed):
 
 
 @pytest.mark.parametrize("directed", [False, True])
+def test_searches_on_a_dense_graph(linkeval, directed):
+    graph = twins.random_graph(6, directed, "weight", size=60, degree=14)
+    check_rankings(linkeval, *twins.holdout(graph, 6), ["shortest-path"])
+    graph = twins.random_graph(6, directed, size=60, degree=24)
+    check_rankings(linkeval, *twins.holdout(graph, 6), ["friendtns", "friendtns:similarity=sum"])
+
+
+def test_lengths_on_a_ring_too_long_for_sweeps(linkeval):
+    size = 3000
+    ring = linkeval.write("ring.txt", [(f"{(u + 1) % size:04}", f"{u:04}", 2) for u in range(size)])
+    pairs = [(f"{u:04}", f"{u + 100:04}") for u in range(32)]
+    found = twins.linkeval_scores(linkeval, [ring, "--directed", "--values", "distance"],
+                                  "shortest-path", pairs)
+    assert {float(value) for value in found} == {1 / (2 * (size - 100))}
+
+
+@pytest.mark.parametrize("directed", [False, True])
 def test_pruned_search_scores_as_the_whole_row_does(linkeval, directed):
     graph = twins.random_graph(4, directed, size=120, degree=3 if directed else 5)
     pairs = list(itertools.product(graph.nodes, repeat=2))

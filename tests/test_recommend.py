@@ -132,3 +132,12 @@ def test_stats_computes_only_what_is_asked(linkeval):
     graph = linkeval.write("graph.txt", links("1-2 2-3"))
     assert linkeval("stats", graph, "--only", "links,nodes").stdout == "links\t2\nnodes\t3\n"
     assert "'diameter'" in linkeval("stats", graph, "--only", "diamter", status=2).stderr
+
+
+def test_hundreds_of_ties_are_listed_by_name(linkeval):
+    star = linkeval.write("star.txt", [("hub", f"n{i}") for i in range(300)])
+    joining = ["n00", "a", "n10x", "z"]
+    lines = "? n5\n" + "".join(f"+ hub {name}\n" for name in joining) + "? n5\n"
+    done = linkeval("recommend", star, "-p", "adamic-adar", "--k", 4, "--stream", stdin=lines)
+    assert [row.split("\t")[2] for row in done.stdout.splitlines() if row] == [
+        "n0", "n1", "n10", "n100", "a", "n0", "n00", "n1"]

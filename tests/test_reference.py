@@ -388,6 +388,20 @@ def test_non_links_are_drawn_fairly(linkeval, pair, by_degree):
     assert share_drawn(linkeval, graph, pair, "auc-degree") == pytest.approx(by_degree, abs=0.005)
 
 
+def test_a_sample_smaller_than_the_users_is_fair(linkeval):
+    """Scorer S lets the non-links from node S, and no others, beat the hit."""
+    known = {0: range(1, 9), 5: [], 11: [0, 1, 2]}
+    train = [(u, v) for u, ends in known.items() for v in ends]
+    arguments = [linkeval.write("train.txt", train), "--test", linkeval.write("probe.txt", "9 10"),
+                 "--directed", "--metrics", "auc", "--auc-samples", 11, "--runs", 1000]
+    for u in known:
+        rows = [(9, 10, 1), *((u, v, 2) for v in range(12) if v != u)]
+        arguments += ["-p", f"scores:file={linkeval.write(f's{u}', rows)},unlisted=last,label={u}"]
+    rows = linkeval.export(linkeval.run(*arguments), "--table", "means")
+    assert {int(row["predictor"]): 1 - float(row["mean"]) for row in rows} == pytest.approx(
+        {u: (11 - len(ends)) / (12 * 11 - 12) for u, ends in known.items()}, abs=0.008)
+
+
 def test_complete_graph_has_no_auc(linkeval):
     done = linkeval("run", linkeval.write("graph.txt", itertools.combinations(range(5), 2)),
                     "--metrics", "auc,auc-exact,auc-degree,recall", "--k", 1, "--runs", 2,

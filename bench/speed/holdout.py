@@ -26,6 +26,11 @@ class Holdout:
     def degrees(self) -> Any:
         return np.diff(self.matrix.indptr)
 
+    @staticmethod
+    def lengths(sources: Any, targets: Any) -> Any:
+        """Of links whose weights are spread from 1 to 8."""
+        return 1 / (1 + (sources + targets) % 8)
+
     def scaled(self, factors: Any) -> Any:
         """The matrix with each row times its factor."""
         return (scipy.sparse.diags(factors) @ self.matrix).tocsr()

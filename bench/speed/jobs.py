@@ -12,7 +12,8 @@ from typing import Callable, Iterator
 import igraph
 
 from graphs import Graph
-from timing import BUILD, PROGRAM, ROOT, Cost, linkeval, once, one_more_run, per_run, process, runs
+from timing import (BUILD, PROGRAM, ROOT, Cost, after_start, linkeval, once, one_more_run, per_run,
+                    process, runs)
 
 TOP_10 = ("--metrics", "precision,recall", "--k", 10)
 LOCAL = ["common-neighbors", "adamic-adar", "resource-allocation", "jaccard", "salton", "sorensen",
@@ -29,13 +30,16 @@ class Job:
 
 def evaluation(graph: Graph, name: str, *arguments: object, peer: str = "", floor: str = "",
                path: Callable[[], Path] | None = None, samples: bool = True) -> Job:
+    # A walk is solved more tightly for a sample, which would overstate its cost.
+    if {"rwr", "katz", "salsa"} & set(map(str, arguments)) and graph.steps["searches"] < 1.5e11:
+        samples = False
     nodes = graph.nodes if samples else None
     return Job(name, lambda: one_more_run(path() if path else graph.path, nodes, *arguments),
                peer, floor)
 
 
 def command(name: str, *arguments: object, peer: str = "", floor: str = "") -> Job:
-    return Job(name, lambda: process(PROGRAM, *arguments), peer, floor)
+    return Job(name, lambda: after_start(*arguments), peer, floor)
 
 
 def each(specs: list[str]) -> list[str]:
@@ -43,12 +47,7 @@ def each(specs: list[str]) -> list[str]:
 
 
 def reading(graph: Graph) -> Job:
-    """Less the start of the process, which the peers' times leave out too."""
-    def measure() -> Cost:
-        whole = process(PROGRAM, "stats", graph.path, "--only", "nodes")
-        start = process(PROGRAM, "--version")
-        return whole._replace(seconds=max(whole.seconds - start.seconds, 1e-4))
-    return Job("read", measure, "read")
+    return command("read", "stats", graph.path, "--only", "nodes", peer="read")
 
 
 def headline(graph: Graph) -> Iterator[Job]:
@@ -93,7 +92,8 @@ def predictors(graph: Graph) -> Iterator[Job]:
         for spec in specs:
             yield evaluation(graph, f"{spec}, --values {kind}", "-p", spec, "--values", kind,
                              *["--directed", "--reciprocal", "apart"] * (kind == "sign"),
-                             floor="searches", path=partial(graph.with_columns, kind, low, 9))
+                             peer="lengths" * (spec == "shortest-path"), floor="searches",
+                             path=partial(graph.with_columns, kind, low, 9))
 
 
 def protocols(graph: Graph) -> Iterator[Job]:
@@ -112,7 +112,7 @@ def protocols(graph: Graph) -> Iterator[Job]:
 def readers(graph: Graph) -> Iterator[Job]:
     def read(suffix: str, write: Callable[[Path], object]) -> Cost:
         write(path := graph.path.with_suffix(suffix))
-        return process(PROGRAM, "stats", path, "--only", "nodes")
+        return after_start("stats", path, "--only", "nodes")
 
     def as_igraph() -> igraph.Graph:
         return igraph.Graph.Read_Ncol(str(graph.path), weights=False)
@@ -141,7 +141,7 @@ def commands(graph: Graph) -> Iterator[Job]:
     def after_run(*arguments: object) -> Cost:
         linkeval("run", path, "-p", "adamic-adar", "-p", "jaccard", "--runs", 5, "--out", folder,
                  "--no-report")
-        return process(PROGRAM, *arguments, folder)
+        return after_start(*arguments, folder)
 
     def stream() -> Cost:
         names = random.Random(0).choices([line.split()[0] for line in path.open()], k=2001)
@@ -155,7 +155,7 @@ def commands(graph: Graph) -> Iterator[Job]:
     pairs = path.with_suffix(".split") / "probe.tsv"
     yield Job("score adamic-adar, half the links", lambda: (
         linkeval("split", path, "--out", pairs.parent),
-        process(PROGRAM, "score", path, "-p", "adamic-adar", "--pairs", pairs))[1], floor="paths")
+        after_start("score", path, "-p", "adamic-adar", "--pairs", pairs))[1], floor="paths")
     yield Job("export", partial(after_run, "export"), floor="links")
     yield Job("report", partial(after_run, "report"), floor="links")
 

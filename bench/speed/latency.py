@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from graphs import Graph
-from timing import PROGRAM, linkeval
+from timing import PROGRAM, linkeval, process
 
 QUERIES = 3000
 
@@ -29,6 +29,14 @@ def waits(graph: Path, names: list[str], changes: bool) -> list[float]:
     return times[1:]
 
 
+def back_to_back(graph: Path, names: list[str]) -> float:
+    """Milliseconds for each of many queries that are sent at once, so without a round trip."""
+    lines = "".join(f"? {user}\n" for user in random.Random(0).choices(names, k=5 * QUERIES))
+    idle, busy = (process(PROGRAM, "recommend", graph, "-p", "friendtns", "--stream", stdin=text)
+                  for text in ("", lines))
+    return 1000 * (busy.seconds - idle.seconds) / (5 * QUERIES)
+
+
 def whole_row(graph: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         linkeval("run", graph, "-p", "friendtns", "--probe", 0.001, "--runs", 1, "--sample-users",
@@ -42,7 +50,8 @@ def report(real: Graph) -> None:
                                   "--randomness", 0.2))
     for name, path in (("synthetic 100K", synthetic), (real.name, real.path)):
         names = sorted(set(path.read_text().split()))
-        print(f"{name:16} friendtns, whole row: {whole_row(path):.3f} ms")
+        print(f"{name:16} friendtns, whole row: {whole_row(path):.3f} ms; "
+              f"top 10, back to back: {back_to_back(path, names):.3f} ms")
         for changes in (False, True):
             times = waits(path, names, changes)
             print(f"{name:16} friendtns, top 10{' after a change' * changes}: "

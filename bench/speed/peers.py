@@ -61,6 +61,9 @@ def scipy_jobs(data: Holdout) -> Jobs:
                 best_of_rows(scores, data, block)
         return forked(data, work, sample_for(factors))
 
+    lengths = matrix.copy()
+    lengths.data = data.lengths(*matrix.nonzero())
+
     def local_path(users: Any) -> None:
         for block in blocks(users, 128):
             two = matrix[block] @ matrix
@@ -84,18 +87,23 @@ def scipy_jobs(data: Holdout) -> Jobs:
         "katz": lambda: walk(0.001 * matrix, KATZ_STEPS),
         "distances": lambda: forked(
             data, lambda users: csgraph.dijkstra(matrix, indices=users, unweighted=True), SAMPLE),
+        "lengths": lambda: forked(
+            data, lambda users: csgraph.dijkstra(lengths, indices=users), SAMPLE),
     }
 
 
 def igraph_jobs(data: Holdout) -> Jobs:
     import igraph
     graph = igraph.Graph(data.matrix.shape[0], data.links.tolist())
+    lengths = data.lengths(*data.links.T).tolist()
     return {
         "read": lambda: seconds(
             lambda: igraph.Graph.Read_Ncol(data.path, directed=False).simplify()),
         "rwr": lambda: forked(data, lambda users: [
             graph.personalized_pagerank(reset_vertices=[int(u)]) for u in users], SAMPLE // 4),
         "distances": lambda: forked(data, lambda users: graph.distances(users.tolist()), SAMPLE),
+        "lengths": lambda: forked(
+            data, lambda users: graph.distances(users.tolist(), weights=lengths), SAMPLE),
     }
 
 
@@ -104,6 +112,8 @@ def networkit_jobs(data: Holdout) -> Jobs:
     networkit.setNumberOfThreads(CORES)
     ends = tuple(np.ascontiguousarray(data.links.T))
     graph = networkit.GraphFromCoo(ends, n=data.matrix.shape[0])
+    weighted = networkit.GraphFromCoo((data.lengths(*ends), ends), n=data.matrix.shape[0],
+                                      weighted=True)
     with open(data.path) as file:
         separator = "\t" if "\t" in file.readline() else " "
     reader = networkit.graphio.EdgeListReader(separator, 0, continuous=False)
@@ -111,6 +121,8 @@ def networkit_jobs(data: Holdout) -> Jobs:
         "read": lambda: seconds(lambda: reader.read(data.path)),
         "distances": lambda: threaded(
             data, lambda users: networkit.distance.SPSP(graph, users.tolist()).run(), SAMPLE),
+        "lengths": lambda: threaded(
+            data, lambda users: networkit.distance.SPSP(weighted, users.tolist()).run(), SAMPLE),
     }
 
 

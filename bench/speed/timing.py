@@ -39,10 +39,16 @@ def once(*command: object, stdin: str = "") -> Cost:
 
 
 def process(*command: object, stdin: str = "") -> Cost:
-    """The median of as many repeats, up to five, as fit in about a second."""
+    """The median of as many repeats, up to 15, as fit in about a second."""
     costs = [once(*command, stdin=stdin)]
-    costs += [once(*command, stdin=stdin) for _ in range(min(4, int(1 / costs[0].seconds)))]
+    costs += [once(*command, stdin=stdin) for _ in range(min(14, int(1 / costs[0].seconds)))]
     return Cost(statistics.median(cost.seconds for cost in costs), costs[0].megabytes)
+
+
+def after_start(*arguments: object) -> Cost:
+    """A command less the start of the process, which the peers' times leave out too."""
+    whole, start = process(PROGRAM, *arguments), process(PROGRAM, "--version")
+    return whole._replace(seconds=max(whole.seconds - start.seconds, 1e-4))
 
 
 def runs(count: int, *arguments: object, program: Path = PROGRAM) -> Cost:

@@ -191,7 +191,9 @@ static void answer_variants(const le_model *model, const local_scratch *scratch,
         if (sum_of(formula_of(model, variant)) != sum) continue;
         begin_answer(model, row->scores, query, variant, sink);
         const bool is_last = variant == state->last_variant[sum];
-        if (is_last || !collected) collect_sums(scratch, is_last);
+        if (!collected) collect_sums(scratch, is_last);
+        for (size_t i = 0, count = collected && is_last ? row->count : 0; i < count; i++)
+            row->scores[row->touched[i]] = 0;
         collected = true;
         end_answer(model, scratch, query, variant, sink);
     }

@@ -1,8 +1,9 @@
 /* 1 / the distance from u to v. Where only a top is needed, one search per user stops as soon as it
  * is full. Where distant pairs are needed too, 512 users share a bit-parallel search, which counts
- * each level's nodes without naming them. */
+ * each level's nodes without naming them; or, if links have lengths, 16 users share sweeps. */
 #include "core/lanes.h"
 #include "core/predictor.h"
+#include "core/predictors/distances.h"
 #include "core/predictors/nearest.h"
 
 #include <math.h>
@@ -11,7 +12,8 @@
 enum { FEWEST_LANES = 12 };
 
 typedef struct {
-    le_lanes *lanes; /* NULL where links have lengths, or users are few */
+    le_lanes *lanes;         /* NULL where links have lengths, or users are few */
+    le_distances *distances; /* NULL where they have none, or users are few */
     le_nearest nearest;
     uint32_t *hops; /* by node, plus 1; zero between searches */
     le_node *queue;
@@ -22,7 +24,7 @@ static le_status fit(le_model *model, le_error *error)
     (void)error;
     const bool has_lengths = le_has_lengths(model->training.graph);
     model->slack = has_lengths ? (le_key)(LE_LENGTH_TOLERANCE * 0x1p53) : 0;
-    model->block = has_lengths ? 0 : LE_LANES;
+    model->block = has_lengths ? LE_DISTANCE_LANES : LE_LANES;
     return LE_OK;
 }
 
@@ -38,6 +40,9 @@ static void *new_scratch(const le_model *model, le_pool *pool)
     if (!scratch) return NULL;
     if (le_has_lengths(graph)) {
         scratch->nearest = le_nearest_new(pool, graph);
+        /* Sweeps visit every node, and with fewer links than nodes a search reaches few. */
+        if (model->training.user_count >= FEWEST_LANES && graph->link_count >= graph->node_count)
+            scratch->distances = le_distances_new(pool, graph);
         return scratch;
     }
     if (model->training.user_count >= FEWEST_LANES) scratch->lanes = le_lanes_new(pool, graph);
@@ -80,6 +85,23 @@ static void search_by_length(const le_graph *graph, le_nearest *search, const le
         if (search->state[query->targets[i]] == LE_SETTLED)
             target_keys[i] = key_at(search->distance[query->targets[i]]);
     le_sink_end(sink);
+}
+
+/* Returns false, with nothing answered, if the graph does not suit sweeps. */
+static bool sweep_together(const le_graph *graph, le_distances *search, const le_query *queries,
+                           size_t count, le_sink *sink)
+{
+    le_node sources[LE_DISTANCE_LANES];
+    for (size_t lane = 0; lane < count; lane++)
+        sources[lane] = queries[lane].user;
+    const le_distance_row *const rows = le_distances_from(search, sources, count);
+    for (size_t lane = 0; rows && lane < count; lane++) {
+        le_key *const keys = le_sink_row_buffer(sink);
+        for (le_node node = 0; node < graph->node_count; node++)
+            keys[node] = key_at(rows[node].from[lane]);
+        le_sink_dense_row(sink, &queries[lane], 0);
+    }
+    return rows != NULL;
 }
 
 /* Appends the next level to the queue, and returns the queue's new end. */
@@ -225,6 +247,9 @@ static le_status score(const le_model *model, void *memory, const le_query *quer
         far_reaching += needs_far_nodes(&queries[i]);
     if (scratch->lanes && far_reaching >= FEWEST_LANES)
         return search_together(graph, scratch, queries, count, sink, error);
+    if (scratch->distances && far_reaching >= FEWEST_LANES &&
+        sweep_together(graph, scratch->distances, queries, count, sink))
+        return LE_OK;
     for (const le_query *query = queries; query < queries + count; query++) {
         if (le_has_lengths(graph)) {
             search_by_length(graph, &scratch->nearest, query, sink);

@@ -2,12 +2,6 @@
 #include "eval/serve/serve.h"
 
 /* A choice is a key that sorts by its group of ties, and then by its node. */
-static void choose(GArray *choices, size_t group, le_node node)
-{
-    const le_key choice = ~(le_key)(group << 32 | node);
-    g_array_append_val(choices, choice);
-}
-
 static size_t group_of(le_key choice)
 {
     return (size_t)~choice >> 32;
@@ -18,6 +12,40 @@ static le_node node_of(le_key choice)
     return (le_node)~choice;
 }
 
+/* Collects the best `top` of what may be thousands of tied candidates, and a few more. */
+typedef struct {
+    const le_names *names;
+    le_node sorted_count; /* a later node's number says nothing of its name, so it is kept */
+    size_t top;
+    GArray *choices;
+    le_key least;
+    size_t room;
+} chooser;
+
+static bool may_be_chosen(const chooser *self, le_key choice)
+{
+    return choice >= self->least || node_of(choice) >= self->sorted_count;
+}
+
+static void keep(chooser *self, le_key choice)
+{
+    GArray *const choices = g_array_append_val(self->choices, choice);
+    if (choices->len < self->room) return;
+    le_key *const keys = (le_key *)choices->data;
+    self->least = le_select_key(keys, choices->len, self->top - 1);
+    guint kept = 0;
+    for (guint i = 0; i < choices->len; i++)
+        if (may_be_chosen(self, keys[i])) keys[kept++] = keys[i];
+    g_array_set_size(choices, kept);
+    self->room = 3 * (size_t)kept;
+}
+
+static inline void choose(chooser *self, size_t group, le_node node)
+{
+    const le_key choice = ~(le_key)(group << 32 | node);
+    if (may_be_chosen(self, choice)) keep(self, choice);
+}
+
 static int compare_names(const void *first, const void *second, void *names)
 {
     const le_key a = *(const le_key *)first, b = *(const le_key *)second;
@@ -26,35 +54,13 @@ static int compare_names(const void *first, const void *second, void *names)
     return strcmp(text[node_of(a)], text[node_of(b)]);
 }
 
-/* Puts the first `top` choices in order, with ties by name. */
-static void order_choices(GArray *choices, const le_names *names, le_node sorted_count, size_t top)
-{
-    le_key *const keys = (le_key *)choices->data;
-    bool has_new_node = false;
-    for (guint i = 0; i < choices->len; i++)
-        has_new_node |= node_of(keys[i]) >= sorted_count;
-    if (has_new_node) {
-        g_array_sort_with_data(choices, compare_names, (void *)names);
-        return;
-    }
-    size_t count = choices->len;
-    if (count > 4 * top) {
-        const le_key last = le_select_key(keys, count, top - 1);
-        count = 0;
-        for (guint i = 0; i < choices->len; i++)
-            if (keys[i] >= last) keys[count++] = keys[i];
-    }
-    le_sort_keys(keys, count);
-}
-
 static int compare_nodes(const void *a, const void *b)
 {
     return *(const le_node *)a < *(const le_node *)b ? -1 : 1;
 }
 
 /* The candidates that score 0 are those that the answer does not mention. */
-static void choose_unscored(GArray *choices, const le_names *names, le_node sorted_count,
-                            const le_answer *answer)
+static void choose_unscored(chooser *self, const le_answer *answer)
 {
     const le_query *const query = answer->query;
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(le_node));
@@ -65,11 +71,11 @@ static void choose_unscored(GArray *choices, const le_names *names, le_node sort
     g_array_sort(taken, compare_nodes);
     const le_node *const nodes = (const le_node *)taken->data;
     size_t found = 0;
-    for (le_node node = 0; node < names->count; node++) {
+    for (le_node node = 0; node < self->names->count; node++) {
         const size_t place = le_nodes_before(nodes, taken->len, node);
         if (place < taken->len && nodes[place] == node) continue;
-        choose(choices, le_answer_group(answer, 0), node);
-        if (++found == query->top) node = MAX(node, sorted_count - 1);
+        choose(self, le_answer_group(answer, 0), node);
+        if (++found == query->top) node = MAX(node, self->sorted_count - 1);
     }
 }
 
@@ -88,11 +94,16 @@ void le_write_top(const le_service *service, const le_model *model, void *scratc
     const le_names *const names = service->names;
     const le_key least = answer->top.keys[answer->top.count - 1] - answer->slack;
     g_autoptr(GArray) choices = g_array_sized_new(false, false, sizeof(le_key), 64);
+    chooser best = {names,   sorted_count, service->top,
+                    choices, INT64_MIN,    3 * (size_t)service->top};
     for (size_t i = 0; i < answer->count; i++)
         if (answer->keys[i] >= least && answer->keys[i] != 0)
-            choose(choices, le_answer_group(answer, answer->keys[i]), le_answer_node(answer, i));
-    if (least <= 0) choose_unscored(choices, names, sorted_count, answer);
-    order_choices(choices, names, sorted_count, service->top);
+            choose(&best, le_answer_group(answer, answer->keys[i]), le_answer_node(answer, i));
+    if (least <= 0) choose_unscored(&best, answer);
+    if (sorted_count < names->count)
+        g_array_sort_with_data(choices, compare_names, (void *)names);
+    else
+        le_sort_keys((le_key *)choices->data, choices->len);
 
     const le_node user = answer->query->user;
     le_number_text score = {""};

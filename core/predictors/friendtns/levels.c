@@ -29,7 +29,8 @@ le_tns_levels *le_tns_levels_new(le_pool *pool, const le_tns *tns)
     return search;
 }
 
-LE_INLINE void expand_as(le_tns_kind kind, le_tns_levels *search, le_node from, le_key key)
+LE_INLINE void expand_as(le_tns_kind kind, le_tns_levels *search, le_node from, le_key key,
+                         bool lists)
 {
     const le_graph *const graph = search->tns->graph;
     const int64_t *const logs = search->tns->logs;
@@ -42,9 +43,41 @@ LE_INLINE void expand_as(le_tns_kind kind, le_tns_levels *search, le_node from, 
         const le_node to = neighbors[i];
         const le_key old = open[to],
                      product = key + le_tns_step(logs, kind, from_degree, degree[to]);
-        *next = to;
-        next += old == 0;
+        if (lists) *next = to, next += old == 0;
         open[to] = MAX(old, product);
+    }
+    search->tail = (size_t)(next - search->queue);
+}
+
+LE_INLINE void expand(le_tns_levels *search, le_node from, le_key key, bool lists)
+{
+    if (search->tns->kind == LE_TNS_INVERSE_SUM)
+        expand_as(LE_TNS_INVERSE_SUM, search, from, key, lists);
+    else if (search->tns->kind == LE_TNS_SUM)
+        expand_as(LE_TNS_SUM, search, from, key, lists);
+    else
+        expand_as(LE_TNS_PRODUCT, search, from, key, lists);
+}
+
+/* Whether the level has so many links that its successors are best found by a pass over all
+ * nodes. Listing them on the way makes each link wait for the one before. */
+static bool is_wide(const le_tns_levels *search, size_t begin, size_t end)
+{
+    const le_graph *const graph = search->tns->graph;
+    size_t arcs = 0;
+    for (size_t i = begin; i < end && arcs <= 2 * (size_t)graph->node_count; i++)
+        if (search->keys[i] >= search->tns->least_expanded)
+            arcs += le_arc_count(&graph->out, search->queue[i]);
+    return arcs > 2 * (size_t)graph->node_count;
+}
+
+static void list_open(le_tns_levels *search)
+{
+    const le_key *const open = search->open;
+    le_node *next = search->queue + search->tail;
+    for (le_node node = 0, count = search->tns->graph->node_count; node < count; node++) {
+        *next = node;
+        next += (uint64_t)open[node] - 1 < SETTLED - 1;
     }
     search->tail = (size_t)(next - search->queue);
 }
@@ -60,6 +93,7 @@ static void expand_level(le_tns_levels *search, size_t begin, size_t end, le_key
                          bool promising)
 {
     const le_tns *const tns = search->tns;
+    const bool lists = floor != LE_KEY_LAST || !is_wide(search, begin, end);
     for (size_t i = begin; i < end; i++) {
         const le_node node = search->queue[i];
         const le_key key = search->keys[i];
@@ -67,13 +101,12 @@ static void expand_level(le_tns_levels *search, size_t begin, size_t end, le_key
             continue;
         if (floor == LE_KEY_LAST || !promising)
             le_prefetch_rows(&tns->graph->out, search->queue, end, i);
-        if (tns->kind == LE_TNS_INVERSE_SUM)
-            expand_as(LE_TNS_INVERSE_SUM, search, node, key);
-        else if (tns->kind == LE_TNS_SUM)
-            expand_as(LE_TNS_SUM, search, node, key);
+        if (lists)
+            expand(search, node, key, true);
         else
-            expand_as(LE_TNS_PRODUCT, search, node, key);
+            expand(search, node, key, false);
     }
+    if (!lists) list_open(search);
 }
 
 static bool leads_further(const le_tns_levels *search, size_t begin, le_key floor)

@@ -1,0 +1,23 @@
+/* The distances from several sources at once along links that have lengths, one vector lane each.
+ */
+#ifndef LE_DISTANCES_H
+#define LE_DISTANCES_H
+
+#include "core/graph.h"
+
+enum { LE_DISTANCE_LANES = 16 };
+
+/* Infinite where there is no path. */
+typedef struct {
+    _Alignas(64) double from[LE_DISTANCE_LANES];
+} le_distance_row;
+
+/* One thread's working memory. NULL if the pool failed. */
+typedef struct le_distances le_distances;
+le_distances *le_distances_new(le_pool *pool, const le_graph *graph);
+
+/* A row per node, valid until the next call. NULL where one search per source is quicker. */
+const le_distance_row *le_distances_from(le_distances *search, const le_node *sources,
+                                         size_t count);
+
+#endif
