@@ -97,7 +97,10 @@ void le_invocation_clear(le_invocation *invocation)
 le_status le_invocation_load(const le_invocation *invocation, le_dataset **dataset, le_error *error)
 {
     const le_read_options reading = le_options_reading(&invocation->options);
-    return le_dataset_load(invocation->operands->pdata[0], &reading, dataset, error);
+    LE_TRY(le_dataset_load(invocation->operands->pdata[0], &reading, dataset, error));
+    g_autofree char *warning = le_names_lookalikes(&(*dataset)->names);
+    if (warning) fprintf(stderr, "linkeval: %s\n", warning);
+    return LE_OK;
 }
 
 uint64_t le_invocation_count(const le_invocation *invocation, const char *option)

@@ -52,7 +52,8 @@ void le_table_number(le_table *table, double value, const char *format)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE] = "–";
     if (!isnan(value)) g_ascii_formatd(text, sizeof text, format, value);
-    const le_table_cell cell = {g_strdup(text), value, NAN, "", false};
+    const bool is_minus_zero = text[0] == '-' && g_ascii_strtod(text, NULL) == 0;
+    const le_table_cell cell = {g_strdup(text + is_minus_zero), value, NAN, "", false};
     g_array_append_val(table->cells, cell);
 }
 

@@ -155,9 +155,17 @@ def test_values_and_columns(linkeval):
 @pytest.mark.parametrize("times", [
     ["3", "1e0", "2.5"], ["2020-03-01", "2019/12/31", "2020-02-29T23:59"],
     ["2020-01-01 10:00:01", "2020-01-01 9:00", "2020-01-01T12:00:00+02:00"],
+    ["2020-01-01 1:00 PM", "2020-01-01 12:30 am", "2020-01-01 12:59:59 PM"],
+    ["2020-01-01 09:00:00 -0300", "2020-01-01 11:00:00 +00:00", "2020-01-01 13:00 +0200"],
+    ["2020/10/1", "2020/9/30", "2020.2.1"], ["01.02.2020", "2.1.2020", "31.12.2019"],
+    ["01/02/2020", "02/01/2020", "31/01/2020"], ["02/01/2020", "01/02/2020", "1/31/2020"],
+    ["2-1-2020 12:10 AM", "1-2-2020 11:00 PM", "1-31-2020 11:59 PM"],
+    ["1 Feb 2020", "January 31, 2020", "15 SEPT 2019"], ["1-feb-2020", "31-Jan-2020", "2020-01-02"],
 ])
-def test_the_latest_link_is_hidden(linkeval, times):
-    text = "source target time\n" + "".join(f"{i} {i + 1} {t}\n" for i, t in enumerate(times))
+@pytest.mark.parametrize("gap", [" ", ";"])
+def test_the_latest_link_is_hidden(linkeval, times, gap):
+    rows = [("source", "target", "time"), *((str(i), str(i + 1), t) for i, t in enumerate(times))]
+    text = "".join(gap.join(row) + "\n" for row in rows)
     read(linkeval, text, "--split", "temporal", "--probe", "0.3")
     assert rows_of(linkeval.folder / "parts" / "probe.tsv") == [["0", "1"]]
 
@@ -182,7 +190,10 @@ def test_the_latest_link_is_hidden(linkeval, times):
     ("1 2 inf\n", "--values weight", "finite"), ("1 2 1,234\n", "--values weight", "thousands"),
     ("1;2;0,5\n2;3;1.234\n", "--values weight", "line 2: the point may mark thousands"),
     ("1 2 1e308\n2 1 1e308\n", "--values weight", "infinity"),
-    ("1 2 1 01/02/2024\n", "--values sign", "01/02/2024"),
+    ("1 2 1 01/02/2024\n", "--values sign", "line 1: the date may have the day or the month"),
+    ("1 2 1 13/02/2024\n2 3 1 02/13/2024\n", "--values sign", "line 2: the date has the month"),
+    ("1 2 1 13/02/24\n", "--values sign", "13/02/24"),
+    ("1 2 1 31.02.2024\n", "--values sign", "31.02.2024"),
     ("1 2 1 2020\n2 3 1 2020-01-01\n", "--values sign", "a date"),
     ("% bip unweighted\n1 1\n", "", "bipartite"), ("*Vertices 3 1\n*Edges\n1 2\n", "", "bipartite"),
     ("% sym unweighted\n% 3 3 3\n1 2\n", "", "truncated"),
@@ -286,3 +297,12 @@ def test_public_files(linkeval):
     for name, *expected in rows_of(DATA / "formats" / "expected.tsv")[1:]:
         found = counts(linkeval, DATA / "formats" / name, "--values", "ignore")
         assert found.split() == expected, name
+
+
+@pytest.mark.parametrize("other, warns", [
+    ("ZOË", True), ("Zoe\u0308", True), ("Zoë.", True), ("Ｚoë", True), ("Zoe", False)])
+def test_names_that_look_alike_stay_apart_with_a_warning(linkeval, other, warns):
+    graph = linkeval.write("g", f"Ann,Zoë\nBob,{other}\n")
+    for done in (linkeval("stats", graph), linkeval("run", graph, "--runs", 1, "--no-report")):
+        assert ("count as two nodes" in done.stderr) == warns
+    assert counts(linkeval, graph) == "false 4 2 0 0"

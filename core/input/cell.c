@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 400, LONGEST_DATE = 64, DATE = 10, MINUTES = 16 };
+enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 400 };
 
 /* With both marks, as in 1,234.5 and 1.234,5, the first can only group thousands. */
 static bool remove_grouping(char *text)
@@ -79,32 +79,4 @@ bool le_cell_count(le_span cell, uint64_t *count)
         *count = *count >= UINT64_MAX / 10 ? UINT64_MAX : 10 * *count + digit;
     }
     return cell.length > 0;
-}
-
-/* Brings the common spellings into the one that GLib reads. */
-static void complete_date(GString *text)
-{
-    if (text->str[4] == text->str[7] && strchr("/.", text->str[4]))
-        text->str[4] = text->str[7] = '-';
-    if (text->len == DATE) g_string_append(text, "T00:00");
-    if (text->len > DATE + 2 && text->str[DATE + 2] == ':') g_string_insert_c(text, DATE + 1, '0');
-    if (text->len >= MINUTES && text->str[MINUTES - 3] == ':' && text->str[MINUTES] != ':')
-        g_string_insert(text, MINUTES, ":00");
-    g_string_replace(text, " UTC", "Z", 1);
-    g_string_replace(text, " +", "+", 1);
-    g_string_replace(text, " -", "-", 1);
-}
-
-bool le_cell_date(le_span cell, const le_span *next, double *seconds)
-{
-    if (cell.length < DATE || cell.length > LONGEST_DATE) return false;
-    g_autoptr(GString) text = g_string_new_len(cell.text, (gssize)cell.length);
-    if (next && cell.length == DATE && memchr(next->text, ':', MIN(next->length, 3)))
-        g_string_append_printf(text, " %.*s", LE_CELL(*next));
-    complete_date(text);
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text->str, utc);
-    if (time)
-        *seconds = (double)g_date_time_to_unix(time) + g_date_time_get_microsecond(time) / 1e6;
-    return time;
 }

@@ -1,6 +1,7 @@
 #include "core/input/chunk.h"
 
 #include "core/input/cell.h"
+#include "core/input/date.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -93,16 +94,24 @@ static le_status read_time(parser *state, double *time, le_error *error)
     if (cell.length == 0)
         return le_fail(error, "the row has no time; if that is the third column, say --columns "
                               "source,target,time");
+    /* A date may go on in the cells up to the next one that has a role. */
+    const size_t *const columns = state->layout->columns;
+    size_t count = state->line.count - columns[LE_TIME];
+    for (le_role role = 0; role < LE_ROLES; role++)
+        if (columns[role] > columns[LE_TIME]) count = MIN(count, columns[role] - columns[LE_TIME]);
+    const le_span *const cells = &state->line.cells[columns[LE_TIME]];
+    const bool is_day = count >= 3 && cell.length <= 2 && le_is_month_name(cells[1]);
     unsigned spelling = 0;
-    if (le_cell_number(cell, time, &spelling) && isfinite(*time)) {
+    if (!is_day && le_cell_number(cell, time, &spelling) && isfinite(*time)) {
         *time += 0.0; /* -0 is 0 */
         note(state, LE_SEEN_EPOCH);
         return note_spelling(state, cell, spelling, error);
     }
-    const size_t next = state->layout->columns[LE_TIME] + 1;
     note(state, LE_SEEN_DATE);
-    if (le_cell_date(cell, next < state->line.count ? &state->line.cells[next] : NULL, time))
-        return LE_OK;
+    const le_date_kind kind = le_date_read(cells, count, time);
+    if (kind != LE_NO_DATE && kind != LE_BOTH_ALIKE)
+        note(state, (le_sight)(LE_SEEN_PLAIN_DATE + kind - LE_PLAIN_DATE));
+    if (kind != LE_NO_DATE) return LE_OK;
     return le_fail(error,
                    "the time '%.*s' is neither a number nor a date like 2024-01-31 or "
                    "2024-01-31T08:30:00Z; rewrite it so, or pick the columns with --columns",

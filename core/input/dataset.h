@@ -74,4 +74,8 @@ void le_name_write(FILE *file, const char *name);
  * the adjacency may hold in one direction or both, is written once. */
 void le_links_write(FILE *file, const le_names *names, const le_adjacency *links, bool directed);
 
+/* A warning, which the caller frees, or NULL. In a graph small enough to have been typed, names
+ * that differ only in letter case, Unicode form or a last full stop are likely a slip. */
+char *le_names_lookalikes(const le_names *names);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/input/cell.h"
 #include "core/input/chunk.h"
+#include "core/input/date.h"
 #include "core/input/header.h"
 #include "core/input/igraph_guard.h"
 #include "core/text.h"
@@ -101,8 +102,8 @@ static double link_number(const igraph_t *graph, const char *name, size_t link, 
     if (!text) return NAN;
     double number = 0;
     if (le_parse_number(text, &number)) return number;
-    return is_time && le_cell_date((le_span){(char *)text, strlen(text)}, NULL, &number) ? number
-                                                                                         : NAN;
+    const le_span cell = {(char *)text, strlen(text)};
+    return is_time && le_date_read(&cell, 1, &number) == LE_PLAIN_DATE ? number : NAN;
 }
 
 static le_status read_link(const document *read, const char *value_name, const char *time_name,

@@ -69,3 +69,29 @@ void le_links_write(FILE *file, const le_names *names, const le_adjacency *links
         }
     funlockfile(file);
 }
+
+static char *plain_name(const char *name)
+{
+    if (!g_utf8_validate(name, -1, NULL)) return g_ascii_strdown(name, -1);
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
+    if (g_str_has_suffix(normal, ".")) normal[strlen(normal) - 1] = '\0';
+    return g_utf8_casefold(normal, -1);
+}
+
+char *le_names_lookalikes(const le_names *names)
+{
+    enum { MOST_NODES = 20000 };
+    /* The last name shows whether all begin with a digit. */
+    if (names->count > MOST_NODES || g_ascii_isdigit(*names->text[names->count - 1])) return NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (le_node u = 0; u < names->count; u++) {
+        char *const plain = plain_name(names->text[u]);
+        const char *const other = g_hash_table_lookup(seen, plain);
+        g_hash_table_insert(seen, plain, (char *)names->text[u]);
+        if (other)
+            return g_strdup_printf("'%.100s' and '%.100s' count as two nodes; if they are one, "
+                                   "spell them alike, in the same letter case",
+                                   other, names->text[u]);
+    }
+    return NULL;
+}

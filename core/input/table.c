@@ -3,6 +3,7 @@
 #include "core/input/table.h"
 
 #include "core/input/chunk.h"
+#include "core/input/date.h"
 
 #include <omp.h>
 #include <string.h>
@@ -163,6 +164,25 @@ static void work(reading *state)
     }
 }
 
+/* Some date with a day past the 12th must show where the others have theirs. */
+static le_status check_date_order(const size_t *seen, le_error *error)
+{
+    const size_t either = seen[LE_SEEN_EITHER_FIRST], month = seen[LE_SEEN_MONTH_FIRST];
+    const size_t other =
+        seen[LE_SEEN_DAY_FIRST] ? seen[LE_SEEN_DAY_FIRST] : seen[LE_SEEN_PLAIN_DATE];
+    if (month && other)
+        return le_fail(error,
+                       "line %zu: the date has the month first, unlike that on line %zu; "
+                       "write all dates like 2024-01-31",
+                       month, other);
+    if (either && !month && !seen[LE_SEEN_DAY_FIRST])
+        return le_fail(error,
+                       "line %zu: the date may have the day or the month first, and no "
+                       "other date shows which; write dates like 2024-01-31",
+                       either);
+    return LE_OK;
+}
+
 static le_status check_sights(const size_t *seen, le_error *error)
 {
     if (seen[LE_SEEN_DECIMAL_COMMA] && seen[LE_SEEN_GROUPED_BY_POINT])
@@ -179,12 +199,12 @@ static le_status check_sights(const size_t *seen, le_error *error)
                        "line %zu: this may be a comment or a link, since a name on line %zu starts "
                        "with such a mark; quote these names",
                        seen[LE_SEEN_MARKED_COMMENT], seen[LE_SEEN_MARKED_NAME]);
-    return LE_OK;
+    return check_date_order(seen, error);
 }
 
-static le_status check_chunks(const reading *state, le_error *error)
+static le_status check_chunks(const reading *state, size_t *seen, le_error *error)
 {
-    size_t lines = state->table->lines_before + state->layout->lines, seen[LE_SIGHTS] = {0};
+    size_t lines = state->table->lines_before + state->layout->lines;
     for (const kept_chunk *kept = state->first; kept != state->failed; kept = kept->next) {
         for (le_sight sight = 0; sight < LE_SIGHTS; sight++)
             if (!seen[sight] && kept->chunk.seen[sight])
@@ -254,7 +274,13 @@ le_status le_table_read(le_pool *pool, le_stream *stream, const le_table *table,
 #pragma omp parallel if (size == CHUNK_BYTES)
     if (omp_get_thread_num() < MAX_READERS) work(&state);
     le_name_table_trim(table->names);
-    if (check_chunks(&state, error) == LE_OK) return join_chunks(pool, &state, rows, error);
-    if (state.failed && state.failed->chunk.lines) blame_damage(stream, error);
-    return LE_FAILED;
+    size_t seen[LE_SIGHTS] = {0};
+    if (check_chunks(&state, seen, error) != LE_OK) {
+        if (state.failed && state.failed->chunk.lines) blame_damage(stream, error);
+        return LE_FAILED;
+    }
+    LE_TRY(join_chunks(pool, &state, rows, error));
+    for (size_t i = 0; seen[LE_SEEN_MONTH_FIRST] && i < rows->count; i++)
+        rows->time[i] = le_date_month_first(rows->time[i]);
+    return LE_OK;
 }

@@ -135,6 +135,8 @@ static void tell_how_read(const le_study *study, const le_observer *observer)
               dataset->self_loops, dataset->repeats);
     const char *const note = le_fields_get(&dataset->facts, "note");
     if (note) le_remark(observer, "%s: %s", study->name, note);
+    g_autofree char *warning = le_names_lookalikes(&dataset->names);
+    if (warning) le_warn(observer, "%s: %s", study->name, warning);
 }
 
 static le_status check_splits(const le_study *study, le_error *error)

@@ -137,7 +137,9 @@ static le_status conclude(const le_workshop *workshop, le_status status, le_erro
         if (status == LE_OK) status = committed;
     }
     if (status == LE_OK && !is_clean && !le_results_next(outcome->results, &(le_place){0}))
-        return le_fail(error, "every predictor failed, so there are no results");
+        return le_fail(error, "every predictor failed, so there are no results. %.*s",
+                       (int)strcspn(outcome->first_failure.message, "\n"),
+                       outcome->first_failure.message);
     return status;
 }
 
