@@ -40,18 +40,24 @@ static bool is_long(const char *note)
     return strlen(note) > LONGEST_INLINE_NOTE;
 }
 
+static void add_noted(le_fields *datasets, const char *note, const char *dataset)
+{
+    const char *const earlier = le_fact(datasets, note);
+    le_fields_printf(datasets, note, "%s%s%s", earlier, *earlier ? ", " : "", dataset);
+}
+
 char *le_notes(const le_view *view, const GPtrArray *settings)
 {
     g_auto(le_fields) datasets = {0}; /* by note */
     g_auto(GStrv) seen = NULL;
     for (guint i = 0; i < settings->len; i++) {
         const le_setting *const setting = settings->pdata[i];
-        const char *const note = le_fact(&setting->facts, "note");
-        if (!is_long(note) || le_text_index(seen, setting->dataset) != LE_NO_CUTOFF) continue;
+        if (le_text_index(seen, setting->dataset) != LE_NO_CUTOFF) continue;
         le_texts_add(&seen, setting->dataset);
-        const char *const earlier = le_fact(&datasets, note);
-        le_fields_printf(&datasets, note, "%s%s%s", earlier, *earlier ? ", " : "",
-                         setting->dataset);
+        const char *const note = le_fact(&setting->facts, "note");
+        const char *const of_graph = le_fact(&setting->facts, "graph-note");
+        if (is_long(note)) add_noted(&datasets, note, setting->dataset);
+        if (*of_graph) add_noted(&datasets, of_graph, setting->dataset);
     }
     GString *const text = g_string_new(NULL);
     for (size_t i = 0; i < datasets.count; i++)

@@ -39,3 +39,19 @@ def test_carullo_table_2(linkeval):
                   float(row["value"]))
               for row in published("carullo.tsv") if row["metric"] in ("precision", "recall")]
     assert len(errors) == 96 and sum(errors) / 96 <= 0.01
+
+
+@needs_data
+def test_a_stand_in_is_named_as_one(linkeval):
+    done = linkeval("run", "friendtns-strict", "--dataset", "Router", "--runs", 1, "--no-report",
+                    "--sample-users", 50, "--auc-samples", 100, env={"LINKEVAL_DATA": str(DATA)})
+    assert "Router (stand-in for Hi5 63K)" in done.stdout
+
+
+@needs_data
+def test_the_leak_of_reverse_links_shows(linkeval):
+    out = linkeval.run("friendtns-reverse", "--dataset", "Undirected with the reverse", "--runs", 1,
+                       "--sample-users", 300, env={"LINKEVAL_DATA": str(DATA)})
+    found = {row["predictor"]: float(row["value"]) for row in linkeval.export(out)
+             if (row["metric"], row["k"]) == ("precision", "1")}
+    assert found["Shortest path both"] > 0.7 and found["FOAF both"] < 0.3

@@ -150,9 +150,9 @@ static void describe_dataset(const le_study *study, le_setting *setting)
 
     const char *const note = le_options_text(&study->section->keys, "note", LE_IN_RUN);
     const char *const own_note = le_fields_get(&dataset->facts, "note");
-    if (note)
-        le_fields_printf(facts, "note", "%s%s%s", note, own_note ? " " : "",
-                         own_note ? own_note : "");
+    /* Apart, so that a short label such as "stand-in for ..." still goes with the name. */
+    if (note && own_note) le_fields_set(facts, "graph-note", own_note, NULL);
+    if (note) le_fields_set(facts, "note", note, NULL);
 }
 
 static void describe_series(const le_spec *spec, const le_graph *graph, le_series *series)
