@@ -187,8 +187,8 @@ def interfaces(graph: Graph) -> Iterator[Job]:
     yield Job("by C API", api, peer)
     yield Job("by plug-in", partial(outside, lambda: "plugin:path=" + str(
         compiled("examples/plugin.c", "-shared", "-fPIC"))), peer)
-    yield Job("by Python scorer", partial(
-        outside, lambda: f"python:file={ROOT / 'examples/scorer.py'}"), floor="paths")
+    yield Job("by Python scorer, beside its function alone", partial(
+        outside, lambda: f"python:file={ROOT / 'examples/scorer.py'}"), "scorer")
 
 
 def standalone(folder: Path) -> Iterator[Job]:
