@@ -306,3 +306,10 @@ def test_names_that_look_alike_stay_apart_with_a_warning(linkeval, other, warns)
     for done in (linkeval("stats", graph), linkeval("run", graph, "--runs", 1, "--no-report")):
         assert ("count as two nodes" in done.stderr) == warns
     assert counts(linkeval, graph) == "false 4 2 0 0"
+
+
+def test_many_names_are_put_in_byte_order(linkeval):
+    names = [f"{stem}{i}" for stem in ("", "a long common stem/") for i in range(20000)]
+    rows = "".join(f"hub\t{name}\n" for name in random.Random(1).sample(names, len(names)))
+    linkeval("split", linkeval.write("g", rows), "--out", "parts", "--threads", 3)
+    assert (linkeval.folder / "parts/nodes.txt").read_text().splitlines() == sorted(names + ["hub"])

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { WINDOW = sizeof(uint64_t), BYTES = 256, FEW = 24 };
+enum { WINDOW = sizeof(uint64_t), BYTES = 256, FEW = 24, NAMES_PER_TASK = 2048 };
 
 static void move_windows(le_sorted_name *names, size_t count, size_t depth)
 {
@@ -54,16 +54,26 @@ static void sort_from(le_sorted_name *names, le_sorted_name *spare, size_t count
         for (size_t i = 0; i < count; i++)
             spare[ends[(uint8_t)(names[i].window >> shift)]++] = names[i];
         memcpy(names, spare, count * sizeof *names);
-        for (uint32_t byte = 0; byte < BYTES; byte++)
-            if (byte != largest && sizes[byte] > 1)
-                sort_from(names + ends[byte] - sizes[byte], spare, sizes[byte], depth + 1);
+        for (uint32_t byte = 0; byte < BYTES; byte++) {
+            const size_t size = sizes[byte], first = ends[byte] - size;
+            if (byte == largest || size < 2) continue;
+            if (size < NAMES_PER_TASK) {
+                sort_from(names + first, spare + first, size, depth + 1);
+                continue;
+            }
+#pragma omp task firstprivate(names, spare, depth)
+            sort_from(names + first, spare + first, size, depth + 1);
+        }
         count = sizes[largest];
         names += ends[largest] - count;
+        spare += ends[largest] - count;
     }
     sort_few(names, count);
 }
 
 void le_sort_names(le_sorted_name *names, le_sorted_name *spare, size_t count)
 {
+#pragma omp parallel if (count > 8 * NAMES_PER_TASK)
+#pragma omp single
     sort_from(names, spare, count, 0);
 }

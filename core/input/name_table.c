@@ -241,10 +241,15 @@ le_status le_name_table_sort(const le_name_table *table, le_pool *pool, le_names
     uint64_t *const hashes = le_new(pool, uint64_t, count);
     if (pool->failed) return le_out_of_memory(error);
     for (le_node u = 0; u < count; u++) {
-        texts[u] = memcpy(next, sorted[u].text, sorted[u].length);
+        texts[u] = next;
+        next += sorted[u].length + 1;
+    }
+#pragma omp parallel for if (count > 1 << 14)
+    for (le_node u = 0; u < count; u++) {
+        __builtin_prefetch(sorted[MIN(u + 16, count - 1)].text);
+        memcpy((char *)texts[u], sorted[u].text, sorted[u].length);
         hashes[u] = XXH3_64bits(sorted[u].text, sorted[u].length);
         places[sorted[u].node] = u;
-        next += sorted[u].length + 1;
     }
     *names = (le_names){count, texts, hashes};
     return LE_OK;
