@@ -74,3 +74,20 @@ def test_enough_users_for_loose_sweeps(linkeval, directed, damping):
 def test_public_graphs(linkeval, name, damping):
     matrix = scipy.sparse.triu(scipy.io.mmread(DATA / "benchmarks" / f"{name}.mtx"), 1)
     check(linkeval, np.stack([matrix.row, matrix.col], axis=1), matrix.shape[0], 0.1, damping)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_loose_sweeps_of_signed_rwr(linkeval, directed):
+    """Against the precise solves of `recommend`, which other tests hold to the twin."""
+    train, probe = twins.holdout(twins.random_graph(2, directed, "sign", size=3000, degree=12), 2)
+    users = sorted({u for (u, _), sign in probe.arcs.items() if sign > 0})
+    assert len(users) >= 2000
+    found = linkeval.measure(*twins.given_split(linkeval, train, probe), "-p", "signed-rwr",
+                             "--metrics", "precision", "--k", 1)
+    rows = linkeval("recommend", *train.arguments(linkeval), "-p", "signed-rwr", "--k", 30).stdout
+    tops = {}
+    for user, _, node, score in map(str.split, rows.splitlines()):
+        tops.setdefault(user, {}).setdefault(score, []).append(probe.arcs.get((user, node), 0) > 0)
+    expected = np.mean([np.mean(next(iter(tops[user].values()))) for user in users])
+    assert expected > 0.003
+    assert found["signed-rwr", "precision", "1"] == pytest.approx(expected, abs=0.0005)

@@ -71,5 +71,6 @@ def load(name: str, folder: Path) -> Graph:
         text = gzip.decompress(source.read_bytes()).decode()
     else:
         text = source.read_text().split("\n", 2)[2]
-    path.write_text("".join(line.strip() + "\n" for line in text.splitlines() if line[0] != "#"))
+    path.write_text("".join("\t".join(line.split()[:2]) + "\n"
+                            for line in text.splitlines() if line[0] != "#"))
     return Graph(name, path)

@@ -80,7 +80,7 @@ def one_more_run(graph: Path, nodes: int | None, *arguments: object,
             more = runs(1, graph, *arguments, "--sample-users", SAMPLE, program=program)
             per_sample = (more.seconds - few.seconds) / 0.9
             whole = more.seconds - reading + per_sample * (nodes / SAMPLE - 1)
-            if whole > BUDGET_SECONDS:
+            if whole > 4 * BUDGET_SECONDS:
                 return Cost(whole, more.megabytes, scaled=True)
     first = runs(1, graph, *arguments, program=program)
     if first.seconds - reading > 1:

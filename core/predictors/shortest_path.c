@@ -61,13 +61,14 @@ static bool needs_far_nodes(const le_query *query)
     return query->whole_row || (query->target_count > 0 && !query->loose_targets);
 }
 
+/* With `swept` distances for the targets, in this lane, it only has to find the top. */
 static void search_by_length(const le_graph *graph, le_nearest *search, const le_query *query,
-                             le_sink *sink)
+                             const le_distance_row *swept, size_t lane, le_sink *sink)
 {
     le_key *const target_keys = le_sink_begin(sink, query, 0);
     const size_t enough = (size_t)query->top + query->known_count + 1;
     double horizon = INFINITY;
-    size_t found = query->loose_targets ? query->target_count : 0;
+    size_t found = query->loose_targets || swept ? query->target_count : 0;
     le_nearest_start(search, query->user);
     for (le_node u; (u = le_nearest_next(search)) != LE_NO_NODE;) {
         const double distance = search->distance[u];
@@ -81,21 +82,29 @@ static void search_by_length(const le_graph *graph, le_nearest *search, const le
             le_nearest_relax(search, graph->out.nodes[arc],
                              distance + le_length(graph, &graph->out, arc));
     }
-    for (size_t i = 0; i < query->target_count; i++)
-        if (search->state[query->targets[i]] == LE_SETTLED)
-            target_keys[i] = key_at(search->distance[query->targets[i]]);
+    for (size_t i = 0; i < query->target_count; i++) {
+        const le_node target = query->targets[i];
+        if (search->state[target] == LE_SETTLED)
+            target_keys[i] = key_at(search->distance[target]);
+        else if (swept)
+            target_keys[i] = key_at(swept[target].from[lane]);
+    }
     le_sink_end(sink);
 }
 
 /* Returns false, with nothing answered, if the graph does not suit sweeps. */
-static bool sweep_together(const le_graph *graph, le_distances *search, const le_query *queries,
+static bool sweep_together(const le_graph *graph, workspace *scratch, const le_query *queries,
                            size_t count, le_sink *sink)
 {
     le_node sources[LE_DISTANCE_LANES];
     for (size_t lane = 0; lane < count; lane++)
         sources[lane] = queries[lane].user;
-    const le_distance_row *const rows = le_distances_from(search, sources, count);
+    const le_distance_row *const rows = le_distances_from(scratch->distances, sources, count);
     for (size_t lane = 0; rows && lane < count; lane++) {
+        if (!queries[lane].whole_row) {
+            search_by_length(graph, &scratch->nearest, &queries[lane], rows, lane, sink);
+            continue;
+        }
         le_key *const keys = le_sink_row_buffer(sink);
         for (le_node node = 0; node < graph->node_count; node++)
             keys[node] = key_at(rows[node].from[lane]);
@@ -248,11 +257,11 @@ static le_status score(const le_model *model, void *memory, const le_query *quer
     if (scratch->lanes && far_reaching >= FEWEST_LANES)
         return search_together(graph, scratch, queries, count, sink, error);
     if (scratch->distances && far_reaching >= FEWEST_LANES &&
-        sweep_together(graph, scratch->distances, queries, count, sink))
+        sweep_together(graph, scratch, queries, count, sink))
         return LE_OK;
     for (const le_query *query = queries; query < queries + count; query++) {
         if (le_has_lengths(graph)) {
-            search_by_length(graph, &scratch->nearest, query, sink);
+            search_by_length(graph, &scratch->nearest, query, NULL, 0, sink);
             continue;
         }
         search_by_hops(&graph->out, scratch, query, le_sink_begin(sink, query, 0), sink);

@@ -156,6 +156,23 @@ static outcome NAMED(solve)(le_solver *solver, const uint32_t *sources, size_t c
     return NAMED(finish)(solver) ? SOLVED : OUT_OF_RANGE;
 }
 
+/* What rounding alone leaves of two equal values is 0. */
+LE_KERNEL static void NAMED(subtract)(le_solver *solver, uint32_t count)
+{
+    ROW *const values = solver->values;
+    const uint32_t *const row_of = solver->system->row_of;
+    const REAL noise = (REAL)(sizeof(REAL) == sizeof(float) ? 1e-6 : 1e-12);
+    for (uint32_t unknown = 0; unknown < count; unknown++) {
+        ROW *const own = &values[row_of[unknown]];
+        const ROW other = values[row_of[count + unknown]];
+        EACH_LANE
+        {
+            const REAL difference = own->at[lane] - other.at[lane];
+            own->at[lane] = ABS(difference) > noise * other.at[lane] ? difference : 0;
+        }
+    }
+}
+
 static long double NAMED(value)(const le_solver *solver, size_t lane, uint32_t row)
 {
     return ((const ROW *)solver->values)[row].at[lane];
@@ -195,8 +212,8 @@ LE_KERNEL static void NAMED(shortlists)(le_solver *solver, size_t best, uint32_t
     }
 }
 
-static const kernel NAMED(kernel) = {LANES, NAMED(solve), NAMED(value), NAMED(keys),
-                                     NAMED(shortlists)};
+static const kernel NAMED(kernel) = {LANES, NAMED(solve), NAMED(subtract), NAMED(value),
+                                     NAMED(keys), NAMED(shortlists)};
 
 #undef ADD_ROW
 #undef ROW

@@ -30,6 +30,7 @@ typedef enum { SOLVED, OUT_OF_RANGE, UNSETTLED } outcome;
 struct kernel {
     size_t lanes;
     outcome (*solve)(le_solver *solver, const uint32_t *sources, size_t count, size_t best);
+    void (*subtract)(le_solver *solver, uint32_t count);
     long double (*value)(const le_solver *solver, size_t lane, uint32_t row);
     void (*keys)(const le_solver *solver, size_t lane, double factor, uint32_t count, le_key *keys);
     void (*shortlists)(le_solver *solver, size_t best, uint32_t count);
@@ -38,7 +39,8 @@ struct kernel {
 static inline le_key key_of_double(double score)
 {
     const le_key rebias = (le_key)(EXPONENT_BIAS - 1023) << FRACTION_BITS;
-    return score > 0 ? (le_key_of(score) >> (52 - FRACTION_BITS)) + rebias : 0;
+    const le_key size = (le_key_of(fabs(score)) >> (52 - FRACTION_BITS)) + rebias;
+    return score > 0 ? size : score < 0 ? -size : 0;
 }
 
 le_key le_wide_key(long double score)
@@ -124,6 +126,11 @@ le_status le_solver_solve(le_solver *solver, const uint32_t *sources, size_t *co
                            LDBL_MIN * 1e100L);
         solver->kernel = solver->kernel == &kernel_float ? &kernel_double : &kernel_long;
     }
+}
+
+void le_solver_subtract(le_solver *solver, uint32_t count)
+{
+    solver->kernel->subtract(solver, count);
 }
 
 long double le_solver_total(const le_solver *solver, size_t lane)

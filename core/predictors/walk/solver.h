@@ -31,6 +31,9 @@ void le_solver_reset(le_solver *solver);
 le_status le_solver_solve(le_solver *solver, const uint32_t *sources, size_t *count, size_t best,
                           le_error *error);
 
+/* Takes from each of the first `count` unknowns the one `count` further on. The totals stay. */
+void le_solver_subtract(le_solver *solver, uint32_t count);
+
 long double le_solver_total(const le_solver *solver, size_t lane);
 long double le_solver_value(const le_solver *solver, size_t lane, uint32_t unknown);
 
@@ -45,7 +48,7 @@ typedef struct {
 } le_shortlist;
 
 /* For each lane, at least the `best` largest of the first `count` unknowns and all that tie with
- * them, less those that are 0. Valid until the next call. */
+ * them, less those that are not positive. Valid until the next call. */
 const le_shortlist *le_solver_shortlists(le_solver *solver, size_t best, uint32_t count);
 
 #endif

@@ -43,10 +43,9 @@ static le_matrix matrix_of(le_pool *pool, const le_model *model, bool backward)
 
 /* The fewer users a metric averages over, the more one swap of two near-equal scores moves it.
  * Below 2,000, even a tie that rounding breaks could move it by 0.001. */
-static double tolerance_for(const le_training *training, walk_kind kind)
+static double tolerance_for(const le_training *training)
 {
-    /* signed-rwr subtracts, which leaves nothing of a loose solution. */
-    if (training->precise || kind == SIGNED_RWR || training->run_user_count < 2000) return 0;
+    if (training->precise || training->run_user_count < 2000) return 0;
     const double crowd = (double)training->run_user_count / 30000;
     return 0.05 * CLAMP(crowd * crowd, 0.01, 1);
 }
@@ -58,7 +57,7 @@ static le_status prepare(le_model *model, bool backward, le_system *system, le_e
     g_auto(le_pool) pool = {0};
     const le_matrix matrix = matrix_of(&pool, model, backward);
     if (pool.failed) return le_out_of_memory(error);
-    const le_solving solving = {training->user_count, tolerance_for(training, kind)};
+    const le_solving solving = {training->user_count, tolerance_for(training)};
     const uint32_t size = training->graph->node_count * (kind == RWR || kind == KATZ ? 1 : 2);
     LE_TRY(le_system_make(&model->pool, &matrix, size, solving, system, error));
     model->slack = MAX(model->slack, le_solver_slack(system));
@@ -122,8 +121,7 @@ static double factor_of(const walk *state, const le_solver *solver, size_t lane)
 /* Whether every candidate's score is the factor times its own unknown. */
 static bool is_plain(const walk *state, const le_query *query)
 {
-    return !state->totals && state->kind != SIGNED_RWR &&
-           !(state->kind == KATZ && query->rank_self);
+    return !state->totals && !(state->kind == KATZ && query->rank_self);
 }
 
 static le_key key_of(const solution *of, le_node node)
@@ -138,9 +136,6 @@ static le_key key_of(const solution *of, le_node node)
         for (size_t arc = graph->in.begin[node]; arc < graph->in.end[node]; arc++)
             score += state->damping * le_strength(graph, &graph->in, arc) *
                      le_solver_value(forward, of->lane, graph->in.nodes[arc]);
-    } else if (state->kind == SIGNED_RWR) {
-        const long double negative = le_solver_value(forward, of->lane, graph->node_count + node);
-        score = fabsl(score - negative) > 1e-12L * negative ? score - negative : 0;
     }
     score *= of->factor;
     if (state->totals)
@@ -182,7 +177,7 @@ static le_status score_lanes(const le_model *model, const solvers *scratch, cons
     const le_node node_count = model->training.graph->node_count;
     uint32_t sources[LE_SOLVER_LANES];
     size_t best = 0;
-    bool only_tops = state->kind != SALSA && !model->training.precise;
+    bool only_tops = (state->kind == RWR || state->kind == KATZ) && !model->training.precise;
     for (size_t lane = 0; lane < *count; lane++) {
         const le_query *const query = &queries[lane];
         sources[lane] = query->user + (state->kind == SALSA ? node_count : 0);
@@ -192,12 +187,16 @@ static le_status score_lanes(const le_model *model, const solvers *scratch, cons
     }
     LE_TRY(le_solver_solve(scratch->forward, sources, count, only_tops ? best : 0, error));
     if (scratch->backward) LE_TRY(le_solver_solve(scratch->backward, sources, count, 0, error));
+    if (state->kind == SIGNED_RWR) le_solver_subtract(scratch->forward, node_count);
     const le_shortlist *const shortlists =
         best > 0 ? le_solver_shortlists(scratch->forward, best, node_count) : NULL;
     for (size_t lane = 0; lane < *count; lane++) {
         const solution of = {model, scratch, lane, queries[lane].user,
                              factor_of(state, scratch->forward, lane)};
-        answer(&of, &queries[lane], shortlists ? &shortlists[lane] : NULL, sink);
+        /* A short list of positive scores would pass the negative ones off as zeros. */
+        const bool suffices =
+            shortlists && (state->kind != SIGNED_RWR || shortlists[lane].count >= best);
+        answer(&of, &queries[lane], suffices ? &shortlists[lane] : NULL, sink);
     }
     return LE_OK;
 }
