@@ -2,6 +2,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import random
 import subprocess
 from dataclasses import dataclass
@@ -179,16 +180,26 @@ def interfaces(graph: Graph) -> Iterator[Job]:
                            "-llinkeval")
         return per_run(lambda count: process(program, graph.path, count))
 
-    def outside(spec: Callable[[], str]) -> Cost:
-        return one_more_run(graph.path, None, "-p", spec(), *TOP_10)
+    def plugin() -> Cost:
+        library = compiled("examples/plugin.c", "-shared", "-fPIC")
+        return one_more_run(graph.path, None, "-p", f"plugin:path={library}", *TOP_10)
+
+    def python() -> Cost:
+        log, count = graph.path.with_suffix(".log"), 10
+        os.environ["SCORER_LOG"] = str(log)
+        cost = once(PROGRAM, "run", graph.path, *TOP_10, "--runs", count, "--no-report", "--force",
+                    "-p", f"python:file={Path(__file__).with_name('timed_scorer.py')}",
+                    "--out", log.with_suffix(".out"))
+        inside = sum(map(float, log.read_text().split()))
+        print(f"{graph.name:16} the whole command takes {cost.seconds / inside:.2f}x "
+              "the time inside the Python function")
+        return cost._replace(seconds=cost.seconds / count)
 
     peer = "common-neighbors"
     yield Job("by config", lambda: per_run(lambda count: runs(count, config())), peer)
     yield Job("by C API", api, peer)
-    yield Job("by plug-in", partial(outside, lambda: "plugin:path=" + str(
-        compiled("examples/plugin.c", "-shared", "-fPIC"))), peer)
-    yield Job("by Python scorer, beside its function alone", partial(
-        outside, lambda: f"python:file={ROOT / 'examples/scorer.py'}"), "scorer")
+    yield Job("by plug-in", plugin, peer)
+    yield Job("by Python scorer", python, floor="paths")
 
 
 def standalone(folder: Path) -> Iterator[Job]:

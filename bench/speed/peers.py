@@ -82,8 +82,6 @@ def scipy_jobs(data: Holdout) -> Jobs:
         "read": lambda: seconds(lambda: read_links(data.path)),
         **{job: lambda job=job: multiply(products(data)[job])  # type: ignore[misc]
            for job in products(data)},
-        "scorer": lambda: threaded(
-            data, lambda users: [(matrix[block] @ matrix).nnz for block in blocks(users, 1024)]),
         "local-path": lambda: forked(data, local_path, 4 * SAMPLE),
         "rwr": lambda: walk(step, WALK_STEPS),
         "katz": lambda: walk(0.001 * matrix, KATZ_STEPS),

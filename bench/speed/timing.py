@@ -39,10 +39,13 @@ def once(*command: object, stdin: str = "") -> Cost:
 
 
 def process(*command: object, stdin: str = "") -> Cost:
-    """The median of as many repeats, up to 15, as fit in about a second."""
+    """The median of as many repeats, up to 15, as fit in about a second. Of a job that takes up to
+    ten, the better of two, as for the peers."""
     costs = [once(*command, stdin=stdin)]
     costs += [once(*command, stdin=stdin) for _ in range(min(14, int(1 / costs[0].seconds)))]
-    return Cost(statistics.median(cost.seconds for cost in costs), costs[0].megabytes)
+    if 1 < costs[0].seconds < 10:
+        costs.append(once(*command, stdin=stdin))
+    return Cost(statistics.median_low(cost.seconds for cost in costs), costs[0].megabytes)
 
 
 def after_start(*arguments: object) -> Cost:
