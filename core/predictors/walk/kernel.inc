@@ -161,7 +161,7 @@ LE_KERNEL static void NAMED(subtract)(le_solver *solver, uint32_t count)
 {
     ROW *const values = solver->values;
     const uint32_t *const row_of = solver->system->row_of;
-    const REAL noise = (REAL)(sizeof(REAL) == sizeof(float) ? 1e-6 : 1e-12);
+    const REAL noise = (REAL)(sizeof(REAL) < 8 ? 1e-6 : 1e-12);
     for (uint32_t unknown = 0; unknown < count; unknown++) {
         ROW *const own = &values[row_of[unknown]];
         const ROW other = values[row_of[count + unknown]];
