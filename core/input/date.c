@@ -28,7 +28,9 @@ bool le_is_month_name(le_span word)
 static bool is_zone_or_half_day(le_span cell)
 {
     const char *const text = cell.text;
-    if (cell.length == 2) return strchr("AaPp", text[0]) && g_ascii_tolower(text[1]) == 'm';
+    if (strchr("AaPp", text[0]))
+        return (cell.length == 2 && g_ascii_tolower(text[1]) == 'm') ||
+               (cell.length == 4 && g_ascii_strncasecmp(text + 1, ".m.", 3) == 0);
     return strchr("+-", text[0]) && (cell.length == 5 || (cell.length == 6 && text[3] == ':')) &&
            (text[1] == '0' || text[0] == '+' || cell.length == 6);
 }
@@ -37,7 +39,7 @@ static bool is_zone_or_half_day(le_span cell)
 static GString *join(const le_span *cells, size_t count)
 {
     size_t used = count >= 3 && (le_is_month_name(cells[0]) || le_is_month_name(cells[1])) ? 3 : 1;
-    if (used < count && cells[0].length <= DATE + 1 &&
+    if (used < count && !memchr(cells[0].text, ':', cells[0].length) &&
         memchr(cells[used].text, ':', MIN(cells[used].length, 3)))
         for (used++; used < count && cells[used].length && is_zone_or_half_day(cells[used]);)
             used++;
@@ -98,6 +100,7 @@ static int complete_time(GString *text)
     if (text->len >= MINUTES && text->str[MINUTES - 3] == ':' && text->str[MINUTES] != ':')
         g_string_insert(text, MINUTES, ":00");
     g_string_ascii_up(text);
+    g_string_replace(text, ".M.", "M", 1);
     g_string_replace(text, " UTC", "Z", 1);
     g_string_replace(text, " +", "+", 1);
     g_string_replace(text, " -", "-", 1);
