@@ -25,12 +25,24 @@ bool le_is_month_name(le_span word)
     return month_named(word) != 0;
 }
 
+/* Only UTC's names can be read, but no zone may pass for a further column. */
 static bool is_zone_or_half_day(le_span cell)
 {
+    static const char *const words =
+        " am pm a.m. p.m. z ut utc gmt acdt acst adt aedt aest akdt akst art ast awst bst brt cat "
+        "cdt cest cet clt cot cst ct eat edt eest eet est et gst hkt hst ict idt irst ist jst kst "
+        "mdt mesz mez msk mst mt myt ndt npt nst nzdt nzst pdt pht pkt pst pt sast sgt trt wat "
+        "west wet wib ";
+    static const char *const starts[] = {
+        "utc+",     "utc-",  "gmt+",      "gmt-",       "etc/",    "us/",     "africa/",
+        "america/", "asia/", "atlantic/", "australia/", "europe/", "indian/", "pacific/"};
     const char *const text = cell.text;
-    if (strchr("AaPp", text[0]))
-        return (cell.length == 2 && g_ascii_tolower(text[1]) == 'm') ||
-               (cell.length == 4 && g_ascii_strncasecmp(text + 1, ".m.", 3) == 0);
+    if (g_ascii_isalpha(text[0])) {
+        g_autofree char *word = g_strdup_printf(" %.*s ", LE_CELL(cell));
+        for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+            if (g_ascii_strncasecmp(word + 1, starts[i], strlen(starts[i])) == 0) return true;
+        return strcasestr(words, word);
+    }
     return strchr("+-", text[0]) && (cell.length == 5 || (cell.length == 6 && text[3] == ':')) &&
            (text[1] == '0' || text[0] == '+' || cell.length == 6);
 }
@@ -39,10 +51,11 @@ static bool is_zone_or_half_day(le_span cell)
 static GString *join(const le_span *cells, size_t count)
 {
     size_t used = count >= 3 && (le_is_month_name(cells[0]) || le_is_month_name(cells[1])) ? 3 : 1;
-    if (used < count && !memchr(cells[0].text, ':', cells[0].length) &&
-        memchr(cells[used].text, ':', MIN(cells[used].length, 3)))
-        for (used++; used < count && cells[used].length && is_zone_or_half_day(cells[used]);)
-            used++;
+    bool has_time = memchr(cells[0].text, ':', cells[0].length);
+    if (!has_time && used < count && memchr(cells[used].text, ':', MIN(cells[used].length, 3)))
+        has_time = true, used++;
+    while (has_time && used < count && cells[used].length && is_zone_or_half_day(cells[used]))
+        used++;
     GString *const text = g_string_new_len(cells[0].text, (gssize)cells[0].length);
     for (size_t i = 1; i < used; i++)
         g_string_append_printf(text, " %.*s", LE_CELL(cells[i]));
@@ -101,7 +114,9 @@ static int complete_time(GString *text)
         g_string_insert(text, MINUTES, ":00");
     g_string_ascii_up(text);
     g_string_replace(text, ".M.", "M", 1);
+    g_string_replace(text, " GMT", " UTC", 1);
     g_string_replace(text, " UTC", "Z", 1);
+    g_string_replace(text, " Z", "Z", 1);
     g_string_replace(text, " +", "+", 1);
     g_string_replace(text, " -", "-", 1);
     const bool is_late = g_string_replace(text, " PM", "", 1);
