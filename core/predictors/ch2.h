@@ -8,7 +8,8 @@
 
 #define LE_CH2_CITATION                                                                            \
     "Muscoloni, Abdelhamid and Cannistraci, Local-community network automata modelling based on "  \
-    "length-three-paths for prediction of complex network structures, bioRxiv 346916, 2018"
+    "length-three-paths for prediction of complex network structures in protein interactomes, "    \
+    "food webs and more, bioRxiv 346916, 2018"
 
 /* The most two-hop walks that start at one node of an undirected graph. */
 static inline size_t le_most_two_hop_walks(const le_graph *graph)
