@@ -95,13 +95,15 @@ static void format_column(le_table *table, guint column)
     const int decimals = le_decimals(largest, widest);
     for (guint row = 0; row < le_table_rows(table); row++) {
         le_table_cell *const cell = le_table_at(table, row, column);
+        const double shown =
+            fabs(cell->value) < pow(10, -decimals) / 2 ? 0 : cell->value; /* not -0 */
         if (isnan(cell->value))
             cell->text = g_strdup("–");
         else if (isnan(cell->half_width))
-            cell->text = g_strdup_printf("%.*f", decimals, cell->value);
+            cell->text = g_strdup_printf("%.*f", decimals, shown);
         else
             cell->text =
-                g_strdup_printf("%.*f ± %.*f", decimals, cell->value, decimals, cell->half_width);
+                g_strdup_printf("%.*f ± %.*f", decimals, shown, decimals, cell->half_width);
     }
 }
 
