@@ -48,6 +48,14 @@ void le_pool_release(le_pool *pool, void *array)
     }
 }
 
+void le_pool_take(le_pool *pool, le_pool *other)
+{
+    struct le_pool_block **last = &pool->blocks;
+    while (*last)
+        last = &(*last)->next;
+    *last = g_steal_pointer(&other->blocks);
+}
+
 void le_pool_clear(le_pool *pool)
 {
     while (pool->blocks)

@@ -19,6 +19,9 @@ void *le_pool_allocate(le_pool *pool, size_t count, size_t size);
 /* Frees one array early. Accepts NULL. */
 void le_pool_release(le_pool *pool, void *array);
 
+/* Moves every array of `other` into the pool. */
+void le_pool_take(le_pool *pool, le_pool *other);
+
 /* Frees every array; the pool can be used again. */
 void le_pool_clear(le_pool *pool);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(le_pool, le_pool_clear)

@@ -157,6 +157,7 @@ def test_values_and_columns(linkeval):
     ["2020-01-01 10:00:01", "2020-01-01 9:00", "2020-01-01T12:00:00+02:00"],
     ["2020-01-01 1:00 PM", "2020-01-01 12:30 am", "2020-01-01 12:59:59 PM"],
     ["2020-01-01 09:00:00 -0300", "2020-01-01 11:00:00 +00:00", "2020-01-01 13:00 +0200"],
+    ["2020-01-01T09:00 -0300", "2020-01-01T11:00 GMT", "2020-01-01T11:30:00 Z"],
     ["2020/10/1", "2020/9/30", "2020.2.1"], ["01.02.2020", "2.1.2020", "31.12.2019"],
     ["01/02/2020", "02/01/2020", "31/01/2020"], ["02/01/2020", "01/02/2020", "1/31/2020"],
     ["2-1-2020 12:10 AM", "1-2-2020 11:00 PM", "1-31-2020 11:59 PM"],
@@ -195,6 +196,8 @@ def test_the_latest_link_is_hidden(linkeval, times, gap):
     ("1 2 1e308\n2 1 1e308\n", "--values weight", "infinity"),
     ("1 2 1 01/02/2024\n", "--values sign", "line 1: the date may have the day or the month"),
     ("1 2 1 13/02/2024\n2 3 1 02/13/2024\n", "--values sign", "line 2: the date has the month"),
+    *((f"1 2 1 2024-01-31{gap}08:30 {zone}\n", "--values sign", "zone must be an offset")
+      for gap in " T" for zone in ("EST", "cest", "PM PDT", "UTC+2", "Europe/Rome")),
     ("1 2 1 13/02/24\n", "--values sign", "13/02/24"),
     ("1 2 1 31.02.2024\n", "--values sign", "31.02.2024"),
     ("1 2 1 2020\n2 3 1 2020-01-01\n", "--values sign", "a date"),
@@ -316,3 +319,29 @@ def test_many_names_are_put_in_byte_order(linkeval):
     rows = "".join(f"hub\t{name}\n" for name in random.Random(1).sample(names, len(names)))
     linkeval("split", linkeval.write("g", rows), "--out", "parts", "--threads", 3)
     assert (linkeval.folder / "parts/nodes.txt").read_text().splitlines() == sorted(names + ["hub"])
+
+
+ODD_NAMES = ["0", "00", "007", "1.0", "1e3", "-1", "+1", "10a", "9:", "/1", "9999999", "10000000",
+             "99999999", "12345678901234567890", "1000000", "1000000x", "a", "é"]
+
+
+@pytest.mark.parametrize("seed, gap, more, ending", [
+    (0, "\t", 0, "\n"), (1, " ", 1, "\r\n"), (2, ",", 2, "\n"), (3, ";", 0, "\r\n"),
+    (4, " ", 0, "\r"), (5, "\t", 1, "\n")])
+@pytest.mark.parametrize("packed", [False, True])
+def test_numerals_are_names_like_any_other(linkeval, seed, gap, more, ending, packed):
+    """Long rows come first, so that the file holds more rows than its start suggests."""
+    draw = random.Random(seed)
+
+    def name(row):
+        digits = 7 if row < 9000 else draw.randint(1, 7 - row // 12000)
+        return draw.choice(ODD_NAMES) if draw.random() < 0.01 else str(draw.randrange(10 ** digits))
+
+    rows = [(name(row), name(row)) for row in range(70000)]
+    lines = [draw.choices(["", " ", "  ", ending, "# note" + ending], [90, 7, 1, 1, 1])[0] +
+             gap.join([*row, *(str(draw.randrange(10 ** 9)) for _ in range(more))]) for row in rows]
+    text = ending.join(lines).encode()
+    links = read(linkeval, gzip.compress(text, 1) if packed else text, "--directed", "--threads", 3)
+    assert links.keys() == {(u, v) for u, v in rows if u != v}
+    nodes = (linkeval.folder / "parts/nodes.txt").read_text().splitlines()
+    assert nodes == sorted({name for row in rows for name in row}, key=str.encode)

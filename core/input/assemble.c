@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ROWS_PER_TASK = 1 << 16 };
+enum { ROWS_PER_TASK = 1 << 14 };
 
 /* The columns that the user chose for the graph hold here too, if the file is wide enough. */
 static le_status read_further(le_pool *pool, const char *path, const char *encoding, le_table table,
@@ -41,12 +41,13 @@ static le_status read_further_files(const le_read_options *options, le_name_tabl
     return LE_OK;
 }
 
-static void renumber(const le_rows *rows, const le_node *places)
+static void renumber(const le_rows *rows, const le_name_table *names, const le_node *places)
 {
 #pragma omp parallel for if (rows->count > ROWS_PER_TASK)
-    for (size_t i = 0; i < rows->count; i++) {
-        rows->source[i] = places[rows->source[i]];
-        rows->target[i] = places[rows->target[i]];
+    for (size_t first = 0; first < rows->count; first += ROWS_PER_TASK) {
+        const size_t count = MIN(rows->count - first, ROWS_PER_TASK);
+        le_numerals_renumber(&names->numerals, names->count, places, rows->source + first, count);
+        le_numerals_renumber(&names->numerals, names->count, places, rows->target + first, count);
     }
 }
 
@@ -54,13 +55,13 @@ static le_status order_nodes(le_name_table *names, const le_rows *rows, le_datas
                              le_error *error)
 {
     g_auto(le_pool) scratch = {0};
-    le_node *const places = le_new(&scratch, le_node, names->count);
+    le_node *const places = le_new(&scratch, le_node, le_name_table_size(names));
     if (scratch.failed) return le_out_of_memory(error);
     LE_TRY(le_name_table_sort(names, &dataset->pool, &dataset->names, places, error));
+    renumber(rows, names, places);
+    renumber(&dataset->test_rows, names, places);
+    renumber(&dataset->negatives, names, places);
     le_name_table_clear(names);
-    renumber(rows, places);
-    renumber(&dataset->test_rows, places);
-    renumber(&dataset->negatives, places);
     return LE_OK;
 }
 

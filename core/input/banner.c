@@ -154,13 +154,14 @@ static bool is_konect_banner(const char *line, char *const *words, size_t count)
 /* KONECT numbers its nodes from 1. A copy with other names declares none. */
 static le_status declare_nodes(le_name_table *names, uint64_t count, le_error *error)
 {
-    if (names->count >= count) return LE_OK;
+    const le_node named = le_name_table_size(names);
+    if (named >= count) return LE_OK;
     LE_TRY(le_check_size(count, 0, error));
     le_node numbered = 0;
     char text[16] = {0};
-    for (uint32_t i = 1; i <= count && numbered < names->count; i++)
+    for (uint32_t i = 1; i <= count && numbered < named; i++)
         numbered += le_name_table_has(names, le_digits(text + sizeof text - 1, i));
-    if (numbered < names->count) return LE_OK;
+    if (numbered < named) return LE_OK;
     return le_name_table_add_range(names, 1, (uint32_t)count, error);
 }
 
@@ -181,7 +182,9 @@ le_status le_edge_list_read(le_stream *stream, const le_table *table, le_listing
     if (has_sizes) LE_TRY(le_check_size(MAX(sizes[1], sizes[2]), 0, error));
 
     g_autoptr(GString) format = g_string_new(is_konect ? "KONECT" : "edge list");
-    LE_TRY(le_table_read(&listing->pool, stream, table, &listing->rows, format, error));
+    le_table links = *table;
+    links.may_spare_numerals = true;
+    LE_TRY(le_table_read(&listing->pool, stream, &links, &listing->rows, format, error));
     listing->directed = is_konect && g_strv_contains(WORDS("asym", "directed"), words[0]);
     listing->format = g_strdup(format->str);
     if (!has_sizes) return LE_OK;

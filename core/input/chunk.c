@@ -16,7 +16,8 @@ typedef struct {
     le_line line;
     size_t waiting; /* names of the last rows, to be numbered together */
     le_span names[LE_NAME_BATCH];
-    size_t lines[LE_NAME_BATCH / 2];
+    le_node *destinations[LE_NAME_BATCH];
+    size_t lines[LE_NAME_BATCH];
 } parser;
 
 le_status le_check_value(le_values kind, bool chosen, double *value, le_error *error)
@@ -114,7 +115,8 @@ static le_status read_time(parser *state, double *time, le_error *error)
     if (kind != LE_NO_DATE) return LE_OK;
     return le_fail(error,
                    "the time '%.*s' is neither a number nor a date like 2024-01-31 or "
-                   "2024-01-31T08:30:00Z; rewrite it so, or pick the columns with --columns",
+                   "2024-01-31T08:30:00-05:00, whose zone must be an offset or UTC; rewrite it "
+                   "so, or pick the columns with --columns",
                    LE_CELL(cell));
 }
 
@@ -183,16 +185,23 @@ static le_status number_names(parser *state, le_error *error)
             status = le_fail(error, "unknown node '%.*s' in the pair %.*s %.*s",
                              LE_CELL(state->names[i]), LE_CELL(pair[0]), LE_CELL(pair[1]));
         if (status == LE_OK) continue;
-        state->chunk->lines = state->lines[i / 2];
+        state->chunk->lines = state->lines[i];
         return status;
     }
-    le_rows *const rows = &state->chunk->rows;
-    for (size_t i = 0; i < count / 2; i++) {
-        rows->source[rows->count + i] = nodes[2 * i];
-        rows->target[rows->count + i] = nodes[2 * i + 1];
-    }
-    rows->count += count / 2;
+    for (size_t i = 0; i < count; i++)
+        *state->destinations[i] = nodes[i];
     return LE_OK;
+}
+
+LE_INLINE void add_name(parser *state, le_span name, le_node *node)
+{
+    if (state->table->names->spares_numerals && le_is_numeral(name)) {
+        *node = le_numeral_node(name.text, name.length);
+        return;
+    }
+    state->lines[state->waiting] = state->chunk->lines;
+    state->destinations[state->waiting] = node;
+    state->names[state->waiting++] = name;
 }
 
 LE_INLINE le_status add_row(parser *state, le_error *error)
@@ -209,18 +218,17 @@ LE_INLINE le_status add_row(parser *state, le_error *error)
     if (le_is_comment_mark(target.text[0]) && !le_was_quoted(target))
         note(state, LE_SEEN_MARKED_NAME);
 
-    const le_rows *const rows = &state->chunk->rows;
-    const size_t row = rows->count + state->waiting / 2;
+    le_rows *const rows = &state->chunk->rows;
+    const size_t row = rows->count++;
     if (rows->value)
         LE_TRY(read_value(state, &rows->value[row], error));
     else if (!state->table->values_chosen && (signed char)cell_of(state, LE_VALUE).text[0] < '0' &&
              state->line.count > 2)
         LE_TRY(refuse_negative(state, error));
     if (rows->time) LE_TRY(read_time(state, &rows->time[row], error));
-    state->lines[state->waiting / 2] = state->chunk->lines;
-    state->names[state->waiting++] = source;
-    state->names[state->waiting++] = target;
-    return state->waiting == LE_NAME_BATCH ? number_names(state, error) : LE_OK;
+    add_name(state, source, &rows->source[row]);
+    add_name(state, target, &rows->target[row]);
+    return state->waiting + 2 > LE_NAME_BATCH ? number_names(state, error) : LE_OK;
 }
 
 static le_status check_comment(parser *state, const char *text, le_error *error)
@@ -233,10 +241,86 @@ static le_status check_comment(parser *state, const char *text, le_error *error)
     return LE_OK;
 }
 
+/* Whether the line is two numerals, and perhaps more whole numbers, with single separators. Such a
+ * row needs none of add_row()'s checks. */
+LE_INLINE bool read_plain_row(const char *line, const char *end, char separator, size_t width,
+                              le_node *source, le_node *target)
+{
+    const char other = separator == LE_BLANKS ? '\t' : separator;
+    if (G_UNLIKELY(*line == ' ')) line++;
+    if (G_UNLIKELY(end > line && end[-1] == '\r')) end--;
+    const size_t length = (size_t)(end - line);
+    if (length >= 32) return false;
+    const uint32_t last = UINT32_C(1) << length;
+    const uint32_t stops = (~le_bytes_within(line, '0', '9') & (last - 1)) | last;
+    if ((size_t)__builtin_popcount(stops) != width) return false;
+    const size_t first = (size_t)__builtin_ctz(stops);
+    const size_t second = (size_t)__builtin_ctz(stops & (stops - 1)) - first - 1;
+    if ((line[first] != separator && line[first] != other) || !le_digits_are_numeral(line, first) ||
+        !le_digits_are_numeral(line + first + 1, second))
+        return false;
+    for (uint32_t rest = stops & (stops - 1); rest != last; rest &= rest - 1) {
+        const char *const gap = line + __builtin_ctz(rest);
+        if (*gap != line[first] || !g_ascii_isdigit(gap[1])) return false;
+    }
+    *source = le_numeral_node(line, first);
+    *target = le_numeral_node(line + first + 1, second);
+    return true;
+}
+
+/* Returns the first line that is not a plain row. The lines' ends are found apart from their
+ * cells, so that one line need not wait for the one before. */
+LE_INLINE char *take_plain_rows_of(size_t width, char separator, char *text, const char *end,
+                                   le_rows *rows)
+{
+    le_node *const sources = rows->source, *const targets = rows->target;
+    size_t row = rows->count;
+    for (char *block = text; block < end; block += 64) {
+        uint64_t ends = le_bytes_within(block, '\n', '\n') |
+                        (uint64_t)le_bytes_within(block + 32, '\n', '\n') << 32;
+        for (; ends != 0; ends &= ends - 1, row++) {
+            char *const line_end = block + __builtin_ctzll(ends);
+            if (!read_plain_row(text, line_end, separator, width, &sources[row], &targets[row]))
+                goto done;
+            text = line_end + 1;
+        }
+        if (block > text) break;
+    }
+done:
+    rows->count = row;
+    return text;
+}
+
+LE_KERNEL static char *take_plain_rows(const le_layout *layout, char *text, const char *end,
+                                       le_chunk *chunk)
+{
+    const size_t before = chunk->rows.count, width = layout->width;
+    text = width == 2 ? take_plain_rows_of(2, layout->separator, text, end, &chunk->rows)
+                      : take_plain_rows_of(width, layout->separator, text, end, &chunk->rows);
+    chunk->lines += chunk->rows.count - before;
+    return text;
+}
+
+static bool may_have_plain_rows(const parser *state)
+{
+    const le_layout *const layout = state->layout;
+    const le_rows *const rows = &state->chunk->rows;
+    return state->table->names->spares_numerals && !rows->value && !rows->time &&
+           layout->columns[LE_SOURCE] == 0 && layout->columns[LE_TARGET] == 1 &&
+           layout->width >= 2 && !(layout->header_at && g_ascii_isdigit(*layout->header[0]));
+}
+
 LE_INLINE le_status parse_lines(parser *state, char *text, const char *end, char separator,
                                 le_error *error)
 {
-    while (text < end) {
+    enum { PATIENCE = 16 };
+    /* Lines in a row that may fail to be plain before it is no longer tried. */
+    for (int tries = may_have_plain_rows(state) ? PATIENCE : 0; text < end;) {
+        if (tries > 0) {
+            char *const rest = take_plain_rows(state->layout, text, end, state->chunk);
+            tries = rest > text ? PATIENCE : tries - 1;
+            if ((text = rest) == end) break;
+        }
         const char *const start = text;
         text = le_cut_line(text, separator, &state->line);
         state->chunk->lines++;

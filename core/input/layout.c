@@ -173,6 +173,17 @@ static size_t empty_columns(const evidence *seen)
     return empty;
 }
 
+static bool has_mostly_numerals(const evidence *seen)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < seen->sample.count; i++) {
+        const char *const name = cell(seen, i, seen->columns[i % 2 ? LE_SOURCE : LE_TARGET]);
+        const size_t digits = strspn(name, "0123456789");
+        count += !name[digits] && le_digits_are_numeral(name, digits);
+    }
+    return 4 * count >= 3 * seen->sample.count;
+}
+
 bool le_comment_may_be_row(const char *line, char separator)
 {
     while (le_is_blank(*line))
@@ -200,6 +211,7 @@ le_status le_layout_find(le_stream *stream, const char *columns, bool optional,
     *layout = (le_layout){.separator = sample.separator, .chosen = columns};
     memcpy(layout->columns, seen.columns, sizeof seen.columns);
     if (sample.count == 0) return LE_OK;
+    layout->has_numerals = has_mostly_numerals(&seen);
 
     size_t header = 0;
     bool named = false;

@@ -19,6 +19,7 @@ typedef struct {
     size_t titles;         /* how many of those held text but the header */
     size_t header_at;      /* its line, or 0 */
     char *header[2];       /* its words over source and target, if they cannot be nodes */
+    bool has_numerals;     /* most of the first names are */
 } le_layout;
 
 /* Leaves the stream at the first row. `columns` is the option's text, or NULL; if `optional`, a

@@ -4,19 +4,19 @@
 
 #include <glib.h>
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 enum { WINDOW = sizeof(uint64_t), BYTES = 256, FEW = 24, NAMES_PER_TASK = 2048 };
 
-static void move_windows(le_sorted_name *names, size_t count, size_t depth)
+static uint64_t window_at(const le_sorted_name *name, size_t depth)
 {
-    for (le_sorted_name *name = names; name < names + count; name++) {
-        uint64_t window = 0;
-        if (name->length >= depth + WINDOW)
-            memcpy(&window, name->text + depth, WINDOW);
-        else if (name->length > depth)
-            memcpy(&window, name->text + depth, name->length - depth);
-        name->window = GUINT64_FROM_BE(window);
-    }
+    uint64_t window = 0;
+    if (name->length >= depth + WINDOW)
+        memcpy(&window, name->text + depth, WINDOW);
+    else if (name->length > depth)
+        memcpy(&window, name->text + depth, name->length - depth);
+    return GUINT64_FROM_BE(window);
 }
 
 static bool precedes(const le_sorted_name *a, const le_sorted_name *b)
@@ -41,7 +41,8 @@ static void sort_few(le_sorted_name *names, size_t count)
 static void sort_from(le_sorted_name *names, le_sorted_name *spare, size_t count, size_t depth)
 {
     for (; count > FEW; depth++) {
-        if (depth % WINDOW == 0) move_windows(names, count, depth);
+        for (size_t i = 0; depth % WINDOW == 0 && i < count; i++)
+            names[i].window = window_at(&names[i], depth);
         const size_t shift = 8 * (WINDOW - 1 - depth % WINDOW);
         uint32_t sizes[BYTES] = {0}, ends[BYTES], largest = 0;
         for (size_t i = 0; i < count; i++)
@@ -76,4 +77,46 @@ void le_sort_names(le_sorted_name *names, le_sorted_name *spare, size_t count)
 #pragma omp parallel if (count > 8 * NAMES_PER_TASK)
 #pragma omp single
     sort_from(names, spare, count, 0);
+}
+
+le_status le_list_names(le_pool *pool, const le_sorted_name *sorted, le_node count,
+                        const le_numerals *numerals, le_names *names, le_node *places,
+                        le_error *error)
+{
+    const le_node total = count + le_numerals_count(numerals);
+    size_t bytes = (size_t)(total - count + 1) * WINDOW;
+    for (le_node i = 0; i < count; i++)
+        bytes += sorted[i].length + 1;
+    char *end = le_new(pool, char, bytes);
+    const char **const texts = le_new(pool, const char *, (size_t)total + 1);
+    uint64_t *const hashes = le_new(pool, uint64_t, total);
+    if (pool->failed) return le_out_of_memory(error);
+
+    le_numeral_walk walk = le_numerals_walk(numerals);
+    le_node place = 0;
+    for (le_node i = 0; i < count; i++) {
+        if (walk.run_count > 0)
+            place = le_numerals_write(&walk, window_at(&sorted[i], 0), place, &end, texts,
+                                      places + count);
+        texts[place] = end;
+        end += sorted[i].length + 1;
+        places[sorted[i].node] = place++;
+    }
+    le_numerals_write(&walk, UINT64_MAX, place, &end, texts, places + count);
+    texts[total] = end;
+#pragma omp parallel if (total > 8 * NAMES_PER_TASK)
+    {
+#pragma omp for
+        for (le_node i = 0; i < count; i++) {
+            __builtin_prefetch(sorted[MIN(i + 16, count - 1)].text);
+            char *const text = (char *)texts[places[sorted[i].node]];
+            memcpy(text, sorted[i].text, sorted[i].length);
+            text[sorted[i].length] = '\0';
+        }
+#pragma omp for
+        for (le_node u = 0; u < total; u++)
+            hashes[u] = XXH3_64bits(texts[u], (size_t)(texts[u + 1] - texts[u]) - 1);
+    }
+    *names = (le_names){total, texts, hashes};
+    return LE_OK;
 }

@@ -2,7 +2,8 @@
 #ifndef LE_NAME_SORT_H
 #define LE_NAME_SORT_H
 
-#include "core/linkeval.h"
+#include "core/input/dataset.h"
+#include "core/input/numerals.h"
 
 typedef struct {
     uint64_t window; /* the sort's own */
@@ -13,5 +14,11 @@ typedef struct {
 
 /* `spare` has room for as many. */
 void le_sort_names(le_sorted_name *names, le_sorted_name *spare, size_t count);
+
+/* Merges the sorted names and the numerals into *names, in `pool`. Fills `places` by node, and
+ * after those by the numerals' rank. */
+le_status le_list_names(le_pool *pool, const le_sorted_name *sorted, le_node count,
+                        const le_numerals *numerals, le_names *names, le_node *places,
+                        le_error *error);
 
 #endif

@@ -164,6 +164,16 @@ le_status le_name_table_add(le_name_table *table, const le_span *names, size_t c
     return status;
 }
 
+/* Spares a numeral, if the table does. */
+static le_status add_any(le_name_table *table, le_span name, le_node *node, le_error *error)
+{
+    if (!table->spares_numerals || !le_is_numeral(name))
+        return le_name_table_add(table, &name, 1, node, error);
+    *node = le_numeral_node(name.text, name.length);
+    le_numerals_add(&table->numerals, node, 1);
+    return LE_OK;
+}
+
 static le_span padded(const char *name, char *buffer)
 {
     const size_t length = strlen(name);
@@ -179,13 +189,13 @@ le_status le_name_table_add_text(le_name_table *table, const char *name, le_node
     if (span.length == 0 || span.length > LE_MAX_NAME || strpbrk(name, "\r\n"))
         return le_fail(error, "a node's name must be one line of 1 to %d bytes, unlike '%.60s'",
                        LE_MAX_NAME, name);
-    return le_name_table_add(table, &span, 1, node, error);
+    return add_any(table, span, node, error);
 }
 
 le_status le_name_table_add_range(le_name_table *table, uint32_t first, uint32_t count,
                                   le_error *error)
 {
-    LE_TRY(reserve(table, count, error));
+    if (!table->spares_numerals) LE_TRY(reserve(table, count, error));
     char texts[LE_NAME_BATCH][2 * SHORT_NAME] = {0};
     le_span names[LE_NAME_BATCH];
     le_node nodes[LE_NAME_BATCH];
@@ -195,8 +205,9 @@ le_status le_name_table_add_range(le_name_table *table, uint32_t first, uint32_t
             char *const end = texts[i] + SHORT_NAME, *const start =
                                                          le_digits(end, first + done + i);
             names[i] = (le_span){start, (size_t)(end - start)};
+            if (table->spares_numerals) LE_TRY(add_any(table, names[i], nodes, error));
         }
-        LE_TRY(le_name_table_add(table, names, size, nodes, error));
+        if (!table->spares_numerals) LE_TRY(le_name_table_add(table, names, size, nodes, error));
     }
     return LE_OK;
 }
@@ -205,9 +216,16 @@ bool le_name_table_has(const le_name_table *table, const char *name)
 {
     char buffer[SHORT_NAME + 1];
     const le_span span = padded(name, buffer);
+    if (table->spares_numerals && le_is_numeral(span))
+        return le_numerals_have(&table->numerals, le_numeral_node(span.text, span.length));
     const name_key key = key_of(span);
     slot *item = NULL;
     return table->slots && find(table->slots, &key, span, &item) != LE_NO_NODE;
+}
+
+le_node le_name_table_size(const le_name_table *table)
+{
+    return table->count + le_numerals_count(&table->numerals);
 }
 
 void le_name_table_trim(le_name_table *table)
@@ -226,38 +244,22 @@ le_status le_name_table_sort(const le_name_table *table, le_pool *pool, le_names
     le_sorted_name *const sorted = le_new(&scratch, le_sorted_name, count);
     le_sorted_name *const spare = le_new(&scratch, le_sorted_name, count);
     if (scratch.failed) return le_out_of_memory(error);
-    size_t bytes = 0;
     for (size_t i = 0, found = 0; found < count; i++) {
         const slot *const item = &table->slots->items[i];
         if (!item->number) continue;
         const le_span name = text_of(item);
         sorted[found++] = (le_sorted_name){0, name.text, (uint32_t)name.length, item->number - 1};
-        bytes += name.length + 1;
     }
     le_sort_names(sorted, spare, count);
 
-    char *next = le_new(pool, char, bytes);
-    const char **const texts = le_new(pool, const char *, count);
-    uint64_t *const hashes = le_new(pool, uint64_t, count);
-    if (pool->failed) return le_out_of_memory(error);
-    for (le_node u = 0; u < count; u++) {
-        texts[u] = next;
-        next += sorted[u].length + 1;
-    }
-#pragma omp parallel for if (count > 1 << 14)
-    for (le_node u = 0; u < count; u++) {
-        __builtin_prefetch(sorted[MIN(u + 16, count - 1)].text);
-        memcpy((char *)texts[u], sorted[u].text, sorted[u].length);
-        hashes[u] = XXH3_64bits(sorted[u].text, sorted[u].length);
-        places[sorted[u].node] = u;
-    }
-    *names = (le_names){count, texts, hashes};
-    return LE_OK;
+    le_pool_release(&scratch, spare);
+    return le_list_names(pool, sorted, count, &table->numerals, names, places, error);
 }
 
 void le_name_table_clear(le_name_table *table)
 {
     le_pool_clear(&table->pool);
     le_pool_clear(&table->texts.pool);
+    le_numerals_clear(&table->numerals);
     *table = (le_name_table){0};
 }

@@ -5,7 +5,7 @@
 
 #include "core/input/arena.h"
 #include "core/input/dataset.h"
-#include "core/input/line.h"
+#include "core/input/numerals.h"
 
 enum { LE_NAME_BATCH = 512 };
 
@@ -14,18 +14,21 @@ typedef struct le_name_slots le_name_slots;
 /* Starts as {0}. */
 typedef struct {
     le_name_slots *slots;
-    le_node count;
-    bool closed; /* takes no new name */
+    le_node count;        /* without the numerals */
+    bool closed;          /* takes no new name */
+    bool spares_numerals; /* they stand for themselves; may be set while the table is empty */
+    le_numerals numerals;
     le_pool pool;
     le_arena texts;
 } le_name_table;
 
 /* Numbers up to LE_NAME_BATCH names, each followed by LE_LINE_PADDING readable bytes. A name that a
- * closed table lacks gets LE_NO_NODE. */
+ * closed table lacks gets LE_NO_NODE. The caller keeps spared numerals out, and adds them to
+ * table->numerals. */
 le_status le_name_table_add(le_name_table *table, const le_span *names, size_t count,
                             le_node *nodes, le_error *error);
 
-/* The same for one name of any origin, which is checked against the limits. */
+/* Numbers one name of any origin, which is checked against the limits. */
 le_status le_name_table_add_text(le_name_table *table, const char *name, le_node *node,
                                  le_error *error);
 
@@ -34,11 +37,12 @@ le_status le_name_table_add_range(le_name_table *table, uint32_t first, uint32_t
                                   le_error *error);
 
 bool le_name_table_has(const le_name_table *table, const char *name);
+le_node le_name_table_size(const le_name_table *table);
 
 /* Frees outgrown slots. No other thread may be using the table. */
 void le_name_table_trim(le_name_table *table);
 
-/* Makes the names, in `pool`, and fills `places` with each number's place among them. */
+/* Makes the names, in `pool`, and fills `places` for le_numerals_renumber(). */
 le_status le_name_table_sort(const le_name_table *table, le_pool *pool, le_names *names,
                              le_node *places, le_error *error);
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -155,7 +156,10 @@ le_status le_stream_open(const char *path, const char *encoding, le_stream **str
     const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                   : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return le_fail(error, "cannot open: %s", g_strerror(errno));
+    struct stat file = {0};
+    fstat(descriptor, &file);
     le_stream_push(stream, (le_stream){.pull = pull_file,
+                                       .size = (size_t)file.st_size,
                                        .release = close_file,
                                        .state = GINT_TO_POINTER(descriptor)});
     LE_TRY(le_unpack(stream, error));

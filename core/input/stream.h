@@ -18,6 +18,7 @@ struct le_stream {
     GString *ahead; /* pulled but not yet read, from `position` on */
     size_t position;
     bool ended;
+    size_t size; /* of a plain file; else 0 */
 };
 
 /* Opens a path or "-", without a byte-order mark. With an encoding, the text comes as UTF-8.

@@ -1,5 +1,7 @@
 /* Each thread in turn takes the next chunk of whole lines from the stream, and parses it while the
- * others read. Chunks count their own lines; the file's line numbers are worked out at the end. */
+ * others read. Its rows go straight to their place in a slab, which for a plain file is meant to
+ * hold them all. Chunks count their own lines; the file's line numbers are worked out at the end.
+ */
 #include "core/input/table.h"
 
 #include "core/input/chunk.h"
@@ -11,7 +13,7 @@
 enum {
     CHUNK_BYTES = 1 << 17,
     BUFFER_BYTES = LE_MAX_LINE + CHUNK_BYTES,
-    SHORTEST_ROW = 4,
+    LARGEST_SLAB = 1 << 27,
     MAX_READERS = 16,
 };
 
@@ -31,9 +33,11 @@ typedef struct {
     kept_chunk *first, **last;
     size_t chunk_count;
     le_arena records;
+    le_pool slabs;
+    le_rows slab; /* the latest */
+    size_t slab_count, slab_used, room_taken;
 
     GMutex result_lock;
-    le_arena rows;
     size_t row_count;
     const kept_chunk *failed; /* the first chunk with a fault; taking stops once there is one */
     bool stopped;
@@ -104,6 +108,43 @@ static void fail(reading *state, const kept_chunk *chunk, const le_error *error)
     g_mutex_unlock(&state->result_lock);
 }
 
+/* A row takes a line that is not empty. */
+LE_KERNEL static size_t count_filled_lines(const char *text, size_t size)
+{
+    enum { AT_ONCE = 128 };
+    size_t count = 0;
+    for (size_t start = 1; start < size; start += AT_ONCE) {
+        uint8_t ends = 0;
+        for (size_t i = start; i < MIN(size, start + AT_ONCE); i++)
+            ends += (uint8_t)(((text[i] == '\n') | (text[i] == '\r')) & (text[i - 1] != '\n') &
+                              (text[i - 1] != '\r'));
+        count += ends;
+    }
+    return count;
+}
+
+static le_status make_room(reading *state, const char *text, size_t size, le_rows *rows,
+                           le_error *error)
+{
+    const size_t count = count_filled_lines(text, size);
+    le_rows *const slab = &state->slab;
+    if (!slab->source || count > slab->count - state->slab_used) {
+        const size_t chunks = state->stream->size / CHUNK_BYTES;
+        const size_t expected = slab->source ? state->room_taken : count * (chunks + chunks / 4);
+        slab->count = count + MIN(expected, LARGEST_SLAB);
+        LE_TRY(le_rows_allocate(&state->slabs, slab, state->with_value, state->with_time, error));
+        state->slab_count++;
+        state->slab_used = 0;
+    }
+    const size_t first = state->slab_used;
+    *rows =
+        (le_rows){0, slab->source + first, slab->target + first,
+                  slab->value ? slab->value + first : NULL, slab->time ? slab->time + first : NULL};
+    state->slab_used += count;
+    state->room_taken += count;
+    return LE_OK;
+}
+
 /* NULL when there is no more to do. */
 static kept_chunk *take_chunk(reading *state, char *text, size_t *size)
 {
@@ -119,49 +160,41 @@ static kept_chunk *take_chunk(reading *state, char *text, size_t *size)
     kept->index = state->chunk_count++;
     *state->last = kept;
     state->last = &kept->next;
-    const le_status status = read_lines(state->stream, text, size, &kept->chunk.lines, &error);
+    le_status status = read_lines(state->stream, text, size, &kept->chunk.lines, &error);
+    if (status == LE_OK) status = make_room(state, text, *size, &kept->chunk.rows, &error);
     if (status != LE_OK) fail(state, kept, &error);
     return status == LE_OK && *size > 0 ? kept : NULL;
-}
-
-/* Moves the rows out of the thread's arrays. */
-static le_status keep_rows(reading *state, le_rows *rows, le_error *error)
-{
-    const size_t count = rows->count, numbers = (size_t)state->with_value + state->with_time;
-    g_mutex_lock(&state->result_lock);
-    const size_t total = state->row_count += count;
-    double *const space = le_arena_allocate(&state->rows, (numbers + 1) * count * sizeof(double));
-    g_mutex_unlock(&state->result_lock);
-    if (!space) return le_out_of_memory(error);
-    le_node *const nodes = (le_node *)(space + numbers * count);
-    const le_rows kept = {count, nodes, nodes + count, state->with_value ? space : NULL,
-                          state->with_time ? space + (numbers - 1) * count : NULL};
-    le_rows_copy(&kept, 0, rows, 0, count);
-    *rows = kept;
-    return total > LE_MAX_ROWS ? le_check_size(0, total, error) : LE_OK;
 }
 
 static void work(reading *state)
 {
     g_auto(le_pool) pool = {0};
+    g_auto(le_numerals) numerals = {0};
+    le_name_table *const names = state->table->names;
     le_error error;
     char *const text = le_new(&pool, char, BUFFER_BYTES + 1 + LE_LINE_PADDING);
-    /* Only the first line of a chunk can be longer than CHUNK_BYTES. */
-    le_rows room = {.count = CHUNK_BYTES / SHORTEST_ROW + 2};
-    if (le_rows_allocate(&pool, &room, state->with_value, state->with_time, &error) != LE_OK) {
+    if (!text) {
+        (void)le_out_of_memory(&error);
         fail(state, NULL, &error);
         return;
     }
-    room.count = 0;
     size_t size = 0;
     for (kept_chunk *kept; (kept = take_chunk(state, text, &size));) {
-        le_chunk chunk = {.rows = room};
+        le_chunk chunk = kept->chunk;
         text[size] = '\0';
         le_status status = le_chunk_parse(state->table, state->layout, text, size, &chunk, &error);
-        if (status == LE_OK) status = keep_rows(state, &chunk.rows, &error);
+        const le_rows rows = chunk.rows;
+        const size_t total = __atomic_add_fetch(&state->row_count, rows.count, __ATOMIC_RELAXED);
+        if (status == LE_OK && total > LE_MAX_ROWS) status = le_check_size(0, total, &error);
         kept->chunk = chunk;
         if (status != LE_OK) fail(state, kept, &error);
+        if (status != LE_OK || !names->spares_numerals) continue;
+        le_numerals_add(&numerals, rows.source, rows.count);
+        le_numerals_add(&numerals, rows.target, rows.count);
     }
+    g_mutex_lock(&state->result_lock);
+    le_numerals_join(&names->numerals, &numerals);
+    g_mutex_unlock(&state->result_lock);
 }
 
 /* Some date with a day past the 12th must show where the others have theirs. */
@@ -218,16 +251,23 @@ static le_status check_chunks(const reading *state, size_t *seen, le_error *erro
     return LE_FAILED;
 }
 
-static le_status join_chunks(le_pool *pool, const reading *state, le_rows *rows, le_error *error)
+/* Within a single slab, this only closes the gaps that comments left. */
+static le_status join_chunks(le_pool *pool, reading *state, le_rows *rows, le_error *error)
 {
-    *rows = (le_rows){.count = state->row_count};
-    LE_TRY(le_rows_allocate(pool, rows, state->with_value, state->with_time, error));
-#pragma omp parallel if (rows->count > CHUNK_BYTES)
+    const bool stays = state->slab_count == 1;
+    *rows = state->slab;
+    rows->count = state->row_count;
+    if (stays)
+        le_pool_take(pool, &state->slabs);
+    else
+        LE_TRY(le_rows_allocate(pool, rows, state->with_value, state->with_time, error));
+#pragma omp parallel if (!stays && rows->count > CHUNK_BYTES)
     {
         const size_t team = (size_t)omp_get_num_threads(), thread = (size_t)omp_get_thread_num();
         size_t place = 0;
         for (const kept_chunk *kept = state->first; kept; kept = kept->next) {
-            if (kept->index * team / state->chunk_count == thread)
+            if (kept->index * team / state->chunk_count == thread &&
+                kept->chunk.rows.source != rows->source + place)
                 le_rows_copy(rows, place, &kept->chunk.rows, 0, kept->chunk.rows.count);
             place += kept->chunk.rows.count;
         }
@@ -238,7 +278,7 @@ static le_status join_chunks(le_pool *pool, const reading *state, le_rows *rows,
 static void clear_reading(reading *state)
 {
     le_pool_clear(&state->records.pool);
-    le_pool_clear(&state->rows.pool);
+    le_pool_clear(&state->slabs);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, clear_reading)
 
@@ -262,6 +302,7 @@ le_status le_table_read(le_pool *pool, le_stream *stream, const le_table *table,
         g_string_append_printf(notes, ", header on line %zu", layout.header_at);
     if (notes && layout.titles) g_string_append_printf(notes, ", title lines: %zu", layout.titles);
 
+    if (table->may_spare_numerals) table->names->spares_numerals = layout.has_numerals;
     g_auto(reading) state = {.table = table, .layout = &layout, .stream = stream};
     state.last = &state.first;
     state.with_value = (table->scores || table->values != LE_VALUES_IGNORE) &&
@@ -269,9 +310,9 @@ le_status le_table_read(le_pool *pool, le_stream *stream, const le_table *table,
     state.with_time = table->needs_time ||
                       (table->values == LE_VALUES_SIGN && layout.columns[LE_TIME] < layout.width);
     const char *bytes = NULL;
-    size_t size = 0;
-    LE_TRY(le_stream_peek(stream, CHUNK_BYTES, &bytes, &size, error));
-#pragma omp parallel if (size == CHUNK_BYTES)
+    size_t size = stream->size;
+    if (size == 0) LE_TRY(le_stream_peek(stream, CHUNK_BYTES, &bytes, &size, error));
+#pragma omp parallel if (size >= CHUNK_BYTES)
     if (omp_get_thread_num() < MAX_READERS) work(&state);
     le_name_table_trim(table->names);
     size_t seen[LE_SIGHTS] = {0};

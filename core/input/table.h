@@ -8,6 +8,7 @@
 typedef struct {
     le_name_table *names;
     uint64_t indices; /* if not 0, the names are the numbers up to this, and skip the table */
+    bool may_spare_numerals; /* the table is empty, and nothing relies on its order of numbers */
     const char *columns;
     bool columns_optional; /* a file that is too narrow for them has the usual ones */
     le_values values;
