@@ -1,8 +1,11 @@
 #include "core/graph.h"
 
+#include "core/simd.h"
+
 #include <math.h>
 
-enum { ROWS_PER_TASK = 1024 };
+/* A quick pass over fewer than MANY rows or arcs takes less time than waking a thread. */
+enum { ROWS_PER_TASK = 1024, MANY = 1 << 16, WORD = 64 };
 
 le_status le_adjacency_allocate(le_pool *pool, le_node node_count, const uint32_t *sizes,
                                 bool with_values, le_adjacency *adjacency, le_error *error)
@@ -21,7 +24,7 @@ le_status le_adjacency_allocate(le_pool *pool, le_node node_count, const uint32_
     return pool->failed ? le_out_of_memory(error) : LE_OK;
 }
 
-size_t le_adjacency_extent(const le_adjacency *adjacency, le_node node_count)
+LE_KERNEL size_t le_adjacency_extent(const le_adjacency *adjacency, le_node node_count)
 {
     size_t extent = 0;
     for (le_node u = 0; u < node_count; u++)
@@ -29,32 +32,72 @@ size_t le_adjacency_extent(const le_adjacency *adjacency, le_node node_count)
     return extent;
 }
 
+/* Filtering goes by 64 arcs at a time and not by rows, whose ends a CPU cannot predict. */
+typedef struct {
+    uint64_t wanted; /* a bit per arc */
+    size_t before;   /* the wanted arcs of earlier words */
+} arc_word;
+
+LE_KERNEL static void find_wanted(const uint8_t *marks, size_t extent, uint8_t wanted,
+                                  arc_word *words)
+{
+#pragma omp parallel for if (extent > 8 * MANY)
+    for (size_t i = 0; i < extent / WORD; i++) {
+        uint64_t bits = 0;
+        for (size_t arc = 0; arc < WORD; arc++)
+            bits |= (uint64_t)(marks[i * WORD + arc] == wanted) << arc;
+        words[i].wanted = bits;
+    }
+    for (size_t arc = extent / WORD * WORD; arc < extent; arc++)
+        words[arc / WORD].wanted |= (uint64_t)(marks[arc] == wanted) << arc % WORD;
+    for (size_t i = 0; i <= extent / WORD; i++)
+        words[i + 1].before = words[i].before + (size_t)__builtin_popcountll(words[i].wanted);
+}
+
+LE_INLINE size_t wanted_before(const arc_word *words, size_t arc)
+{
+    const arc_word word = words[arc / WORD];
+    return word.before +
+           (size_t)__builtin_popcountll(word.wanted & ((UINT64_C(1) << arc % WORD) - 1));
+}
+
+LE_KERNEL static void copy_wanted(le_node node_count, size_t extent, const arc_word *words,
+                                  le_adjacency from, le_adjacency to)
+{
+#pragma omp parallel if (extent > MANY)
+    {
+#pragma omp for nowait
+        for (le_node u = 0; u < node_count; u++) {
+            to.begin[u] = wanted_before(words, from.begin[u]);
+            to.end[u] = wanted_before(words, from.end[u]);
+        }
+#pragma omp for nowait
+        for (size_t i = 0; i <= extent / WORD; i++) {
+            size_t place = words[i].before;
+            for (uint64_t bits = words[i].wanted; bits != 0; bits &= bits - 1, place++) {
+                const size_t arc = i * WORD + (size_t)__builtin_ctzll(bits);
+                to.nodes[place] = from.nodes[arc];
+                if (from.values) to.values[place] = from.values[arc];
+            }
+        }
+    }
+}
+
 le_status le_adjacency_filter(le_pool *pool, le_node node_count, const le_adjacency *source,
                               const uint8_t *marks, uint8_t wanted, le_adjacency *result,
                               le_error *error)
 {
     g_auto(le_pool) scratch = {0};
-    uint32_t *const sizes = le_new(&scratch, uint32_t, node_count);
+    const size_t extent = le_adjacency_extent(source, node_count);
+    arc_word *const words = le_new(&scratch, arc_word, extent / WORD + 2);
     if (scratch.failed) return le_out_of_memory(error);
-#pragma omp parallel for schedule(dynamic, ROWS_PER_TASK) if (node_count > ROWS_PER_TASK)
-    for (le_node u = 0; u < node_count; u++) {
-        uint32_t size = 0;
-        for (size_t arc = source->begin[u]; arc < source->end[u]; arc++)
-            size += marks[arc] == wanted;
-        sizes[u] = size;
-    }
-    LE_TRY(le_adjacency_allocate(pool, node_count, sizes, source->values, result, error));
-    const le_adjacency from = *source, to = *result;
-#pragma omp parallel for schedule(dynamic, ROWS_PER_TASK) if (node_count > ROWS_PER_TASK)
-    for (le_node u = 0; u < node_count; u++) {
-        /* Copying every arc, to be overwritten if unwanted, avoids an unpredictable branch. */
-        const size_t end = to.end[u];
-        for (size_t arc = from.begin[u], place = to.begin[u]; place < end; arc++) {
-            to.nodes[place] = from.nodes[arc];
-            if (from.values) to.values[place] = from.values[arc];
-            place += marks[arc] == wanted;
-        }
-    }
+    find_wanted(marks, extent, wanted, words);
+    const size_t total = words[extent / WORD + 1].before;
+    *result = (le_adjacency){le_new(pool, size_t, node_count), le_new(pool, size_t, node_count),
+                             le_new(pool, le_node, total),
+                             source->values ? le_new(pool, double, total) : NULL};
+    if (pool->failed) return le_out_of_memory(error);
+    copy_wanted(node_count, extent, words, *source, *result);
     return LE_OK;
 }
 
@@ -103,7 +146,7 @@ le_status le_graph_complete(le_pool *pool, le_graph *graph, le_error *error)
     if (pool->failed) return le_out_of_memory(error);
     size_t arcs = 0;
 #pragma omp parallel for schedule(dynamic, ROWS_PER_TASK) reduction(+ : arcs)                      \
-    if (node_count > ROWS_PER_TASK)
+    if (node_count > (graph->directed ? ROWS_PER_TASK : MANY))
     for (le_node u = 0; u < node_count; u++) {
         const uint32_t count = le_arc_count(&graph->out, u);
         graph->degree[u] = graph->directed ? distinct_neighbors(graph, u) : count;

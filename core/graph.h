@@ -60,7 +60,8 @@ static inline void le_move_arcs(const le_adjacency *side, size_t to, size_t from
 le_status le_adjacency_allocate(le_pool *pool, le_node node_count, const uint32_t *sizes,
                                 bool with_values, le_adjacency *adjacency, le_error *error);
 
-/* The arcs whose mark equals `wanted`; marks lie beside source->nodes. */
+/* The arcs whose mark equals `wanted`; marks lie beside source->nodes. Gaps between the
+ * source's rows may remain. */
 le_status le_adjacency_filter(le_pool *pool, le_node node_count, const le_adjacency *source,
                               const uint8_t *marks, uint8_t wanted, le_adjacency *result,
                               le_error *error);

@@ -32,7 +32,7 @@ typedef enum {
     LE_AUDIT_COLD_USERS,    /* evaluated users without a training out-link */
     LE_AUDIT_COLD_LINKS,    /* hidden positive links with an end that has no training link */
     LE_AUDIT_REVERSE_SHARE, /* directed: the share of hits whose reverse is in training */
-    LE_AUDIT_DEGREE_AUC,    /* sampled AUC of the product of training degrees */
+    LE_AUDIT_DEGREE_AUC,    /* AUC of the product of training degrees */
     /* Of the predictor, per cut-off. */
     LE_AUDIT_TIED_SHARE,                /* top-k places filled from a tie that reaches past k */
     LE_AUDIT_PRECISION_WITH_REVERSE,    /* directed: precision over all users */

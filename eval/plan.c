@@ -1,6 +1,7 @@
 #include "eval/plan.h"
 
 #include "eval/audit.h"
+#include "eval/degree_auc.h"
 #include "eval/hiding.h"
 #include "eval/sample.h"
 #include "eval/stream.h"
@@ -166,10 +167,12 @@ le_status le_plan_make(const le_dataset *dataset, const le_protocol *protocol, l
     if (asked[LE_AUC]) LE_TRY(le_sample_draw(plan, LE_PAIRS_UNIFORM, protocol->auc_samples, error));
     if (asked[LE_AUC_DEGREE])
         LE_TRY(le_sample_draw(plan, LE_PAIRS_BY_DEGREE, protocol->auc_samples, error));
-    LE_TRY(le_sample_draw(plan, LE_PAIRS_AUDIT, AUDIT_COMPARISONS, error));
+    const bool draws_roc = asked[LE_AUC] || asked[LE_AUC_EXACT];
+    if (draws_roc || !le_degree_auc_is_exact(plan))
+        LE_TRY(le_sample_draw(plan, LE_PAIRS_AUDIT, AUDIT_COMPARISONS, error));
     LE_TRY(le_audit_split(plan, error));
     /* Predictors are asked about the audit's pairs only for the ROC curve. */
-    if (!asked[LE_AUC] && !asked[LE_AUC_EXACT]) plan->pairs[LE_PAIRS_AUDIT] = (le_pair_list){0};
+    if (!draws_roc) plan->pairs[LE_PAIRS_AUDIT] = (le_pair_list){0};
     return LE_OK;
 }
 
