@@ -38,6 +38,11 @@ static inline size_t le_find_arc(const le_adjacency *adjacency, le_node from, le
     return arc < adjacency->end[from] && adjacency->nodes[arc] == to ? arc : LE_NO_ARC;
 }
 
+static inline bool le_has_lengths(const le_graph *graph)
+{
+    return graph->values == LE_VALUES_WEIGHT || graph->values == LE_VALUES_DISTANCE;
+}
+
 static inline double le_strength(const le_graph *graph, const le_adjacency *side, size_t arc)
 {
     if (!side->values) return 1;

@@ -18,6 +18,7 @@ typedef struct {
     size_t user_count;     /* about how many users will be scored */
     size_t run_user_count; /* how many the metrics average over, in all folds */
     bool needs_pairs;      /* queries will have targets that are not loose */
+    bool needs_rows;       /* queries will ask for whole rows */
     bool precise;          /* scores are printed, not averaged into metrics */
 } le_training;
 
@@ -27,12 +28,13 @@ typedef struct {
     const le_spec *const *variants;
     size_t variant_count;
 
-    le_pool pool;    /* freed with the model */
-    void *state;     /* the family's own */
-    le_key slack;    /* keys this close tie: 0, or LE_ROUNDING_SLACK for rounded sums */
-    size_t block;    /* how many queries score() likes at once; 0 if it does not care */
-    bool one_thread; /* score() must not be called from two threads */
-    le_fields notes; /* counts for the audit, as decimal texts: "nodes-without-vector" */
+    le_pool pool;            /* freed with the model */
+    void *state;             /* the family's own */
+    le_key slack;            /* keys this close tie: 0, or LE_ROUNDING_SLACK for rounded sums */
+    size_t block;            /* how many queries score() likes at once; 0 if it does not care */
+    const le_node *place_of; /* optional: users whose places are close are best scored together */
+    bool one_thread;         /* score() must not be called from two threads */
+    le_fields notes;         /* counts for the audit, as decimal texts: "nodes-without-vector" */
 } le_model;
 
 /* Predictors that share code, and perhaps a pass over the graph. */

@@ -1,6 +1,7 @@
 #include "core/topology.h"
 
 #include "core/lanes.h"
+#include "core/nearby.h"
 #include "core/text.h"
 
 const char *const le_topology_keys[] = {"nodes",         "links",       "directed",    "self-loops",
@@ -91,26 +92,7 @@ static le_status describe_clustering(const le_graph *graph, le_fields *found, le
     return LE_OK;
 }
 
-/* Lists the nodes breadth first, one component after another, and counts the components. */
-static size_t order_by_search(const le_graph *graph, bool *is_listed, le_node *order)
-{
-    size_t components = 0, head = 0, tail = 0;
-    for (le_node root = 0; root < graph->node_count; root++) {
-        if (is_listed[root]) continue;
-        components++;
-        is_listed[order[tail++] = root] = true;
-        for (; head < tail; head++)
-            for (size_t arc = graph->out.begin[order[head]]; arc < graph->out.end[order[head]];
-                 arc++)
-                if (!is_listed[graph->out.nodes[arc]])
-                    is_listed[order[tail++] = graph->out.nodes[arc]] = true;
-    }
-    return components;
-}
-
-/* Sources that lie close together reach each node at about the same level, which saves sweeps. */
-static le_status describe_distances(const le_graph *graph, const le_node *order, le_fields *found,
-                                    le_error *error)
+static le_status describe_distances(const le_graph *graph, le_fields *found, le_error *error)
 {
     uint64_t pairs = 0, diameter = 0;
     unsigned __int128 total = 0;
@@ -123,7 +105,10 @@ static le_status describe_distances(const le_graph *graph, const le_node *order,
 #pragma omp for schedule(dynamic)
         for (size_t first = 0; first < graph->node_count; first += LE_LANES) {
             if (failed) continue;
-            le_lanes_start(search, order + first, MIN(graph->node_count - first, LE_LANES));
+            le_node sources[LE_LANES];
+            for (size_t lane = 0; lane < LE_LANES; lane++)
+                sources[lane] = (le_node)(first + lane);
+            le_lanes_start(search, sources, MIN(graph->node_count - first, LE_LANES));
             uint32_t counts[LE_LANES];
             for (uint64_t level = 1; le_lanes_step(search, counts); level++) {
                 uint64_t reached = 0;
@@ -151,12 +136,12 @@ static le_status describe_shape(const le_graph *directed, const char *const *key
     g_auto(le_pool) pool = {0};
     le_graph graph;
     LE_TRY(le_graph_undirected(&pool, directed, &graph, error));
-    le_node *const order = le_new(&pool, le_node, graph.node_count);
-    bool *const is_listed = le_new(&pool, bool, graph.node_count);
-    if (pool.failed) return le_out_of_memory(error);
-    le_fields_printf(found, "components", "%zu", order_by_search(&graph, is_listed, order));
     if (clustering) LE_TRY(describe_clustering(&graph, found, error));
-    return distances ? describe_distances(&graph, order, found, error) : LE_OK;
+    if (!distances && !g_strv_contains(keys, "components")) return LE_OK;
+    le_nearby nearby;
+    LE_TRY(le_nearby_make(&pool, &graph, &nearby, error));
+    le_fields_printf(found, "components", "%zu", nearby.components);
+    return distances ? describe_distances(&nearby.graph, found, error) : LE_OK;
 }
 
 le_status le_topology(const le_dataset *dataset, const char *const *keys, le_fields *result,

@@ -83,6 +83,12 @@ static inline bool le_plan_pools_pairs(const le_plan *plan)
     return false;
 }
 
+static inline bool le_plan_needs_rows(const le_plan *plan)
+{
+    const bool *const asked = plan->protocol->metrics;
+    return asked[LE_MAP] || asked[LE_MRR] || asked[LE_AUC_EXACT] || asked[LE_AUPR];
+}
+
 static inline uint32_t le_plan_degree(const le_plan *plan, size_t place)
 {
     return le_arc_count(&plan->split->whole.out, plan->users[place]);

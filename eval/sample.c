@@ -4,10 +4,13 @@
  * outnumber the pairs, the pairs are listed once and only their counts are drawn. */
 #include "eval/sample.h"
 
+#include "core/simd.h"
 #include "eval/stream.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
+
+enum { FEW_GAPS = 32 };
 
 typedef struct {
     uint64_t key, drawn;
@@ -142,6 +145,16 @@ static le_node node_at(const sampler *from, const gaps *skips, uint64_t point, u
     return (le_node)node;
 }
 
+/* node_at() for uniform draws, many at a time, which is quicker while the gaps are few. */
+LE_KERNEL static void step_over_gaps(const gaps *skips, le_node *points, uint32_t count)
+{
+    for (size_t gap = skips->count; gap-- > 0;) {
+        const le_node open_before = (le_node)skips->open_before[gap];
+        for (uint32_t i = 0; i < count; i++)
+            points[i] += points[i] >= open_before;
+    }
+}
+
 static void list_all_non_links(const le_graph *whole, le_node user, le_node *nodes)
 {
     size_t arc = whole->out.begin[user];
@@ -183,16 +196,22 @@ static void draw_for_user(const sampler *from, size_t place, gaps *skips)
         return;
     }
     find_gaps(from, user, skips);
+    const bool steps_later =
+        !from->degree_sum && !lists_all && skips->count <= MIN(draws, FEW_GAPS);
+    const size_t first_hit = from->first_hit, hit_count = from->hit_count;
     for (uint32_t i = 0; i < draws; i++) {
         const uint64_t point = le_random_below(next_bits(&random), mass);
         uint32_t rank = (uint32_t)point;
-        if (!lists_all)
+        if (steps_later)
+            nodes[i] = rank;
+        else if (!lists_all)
             nodes[i] = node_at(from, skips, point, &rank);
         else if (from->degree_sum)
             node_at(from, skips, point, &rank);
-        const size_t hit = from->first_hit + le_random_below(next_bits(&random), from->hit_count);
+        const size_t hit = first_hit + le_random_below(next_bits(&random), hit_count);
         *next++ = (le_comparison){(uint32_t)hit, first + (lists_all ? rank : i), 1};
     }
+    if (steps_later) step_over_gaps(skips, nodes, draws);
 }
 
 static unsigned __int128 user_weight(const sampler *from, size_t place)

@@ -5,7 +5,9 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
+from scipy.sparse import csgraph
 
 import twins
 from conftest import links
@@ -90,12 +92,24 @@ def test_searches_on_a_dense_graph(linkeval, directed):
 
 
 def test_lengths_on_a_ring_too_long_for_sweeps(linkeval):
-    size = 3000
-    ring = linkeval.write("ring.txt", [(f"{(u + 1) % size:04}", f"{u:04}", 2) for u in range(size)])
-    pairs = [(f"{u:04}", f"{u + 100:04}") for u in range(32)]
-    found = twins.linkeval_scores(linkeval, [ring, "--directed", "--values", "distance"],
-                                  "shortest-path", pairs)
-    assert {float(value) for value in found} == {1 / (2 * (size - 100))}
+    size = 20000
+    ring = linkeval.write("ring.txt", [((u + 1) % size, u, 2) for u in range(size)])
+    pairs = [(u, (u + 9000) % size) for u in range(10000, 10032)]
+    found = twins.linkeval_scores(linkeval, [ring, "--values", "distance"], "shortest-path", pairs)
+    assert {float(value) for value in found} == {1 / (2 * 9000)}
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_lengths_where_the_top_is_a_small_part_of_the_graph(linkeval, directed):
+    train, probe = twins.holdout(twins.random_graph(7, directed, "distance", 1500, 4), 7, 0.1)
+    lengths = np.array([[train.arcs.get((u, v), 0) for v in train.nodes] for u in train.nodes])
+    distances = csgraph.dijkstra(lengths) + np.diag([math.inf] * len(lengths))
+    table = {u: dict(zip(train.nodes, row)) for u, row in zip(train.nodes, 1 / distances)}
+    precision, auc = twins.metrics(train, probe, table, [3])
+    found = linkeval.measure(*twins.given_split(linkeval, train, probe), "-p", "shortest-path",
+                             "--metrics", "precision,auc", "--k", 3)
+    assert found["shortest-path", "precision", "3"] == pytest.approx(precision[3], abs=1e-12)
+    assert found["shortest-path", "auc", ""] == pytest.approx(auc, abs=0.002)
 
 
 @pytest.mark.parametrize("directed", [False, True])

@@ -1,5 +1,6 @@
-/* Bellman and Ford's method, which needs no heap, so that lanes can share it. Where shortest paths
- * have few links, a few sweeps over the nodes that changed settle them all. */
+/* Bellman and Ford's method, which needs no heap, so that lanes can share it. Sweeps go outward
+ * from the hubs, over the nodes that changed. Where shortest paths have few links that lead inward,
+ * a few sweeps settle them all. */
 #include "core/predictors/distances.h"
 
 #include "core/simd.h"
@@ -11,7 +12,7 @@ enum { LINK_COST = 2, NODE_COST = 20 };
 
 struct le_distances {
     const le_graph *graph;
-    le_distance_row *rows;
+    le_distance_table table;
     bool *has_changed;
 };
 
@@ -19,58 +20,79 @@ le_distances *le_distances_new(le_pool *pool, const le_graph *graph)
 {
     le_distances *const search = le_new(pool, le_distances, 1);
     if (search)
-        *search = (le_distances){graph, le_new(pool, le_distance_row, graph->node_count),
-                                 le_new(pool, bool, graph->node_count)};
+        *search =
+            (le_distances){graph,
+                           {le_new(pool, le_distance_row, graph->node_count), 0, graph->node_count},
+                           le_new(pool, bool, graph->node_count)};
     return pool->failed ? NULL : search;
 }
 
-/* Follows the links of the nodes that changed, and returns how many those were. */
-LE_KERNEL static size_t sweep(const le_distances *search)
+LE_INLINE size_t follow_links(le_distances *search, le_node u)
 {
-    const le_graph *const graph = search->graph;
-    const le_adjacency out = graph->out;
-    le_distance_row *const rows = search->rows;
+    const le_adjacency out = search->graph->out;
+    le_distance_table *const table = &search->table;
+    le_distance_row *const rows = table->rows;
     bool *const has_changed = search->has_changed;
-    size_t followed = 0;
-    for (le_node u = 0, count = graph->node_count; u < count; u++) {
-        if (!has_changed[u]) continue;
-        has_changed[u] = false;
-        const le_distance_row start = rows[u];
-        for (size_t arc = out.begin[u], end = out.end[u]; arc < end; arc++) {
-            const double length = le_length(graph, &out, arc);
-            double *const known = rows[out.nodes[arc]].from;
-            int64_t is_shorter = 0;
+    const size_t begin = out.begin[u], end = out.end[u];
+    has_changed[u] = false;
+    if (begin == end) return 0;
+    table->first = MIN(table->first, out.nodes[begin]);
+    table->end = MAX(table->end, out.nodes[end - 1] + 1);
+    const le_distance_row start = rows[u];
+    for (size_t arc = begin; arc < end; arc++) {
+        const le_node v = out.nodes[arc];
+        const double length = out.values[arc];
+        double *const known = rows[v].from;
+        int64_t is_shorter = 0;
 #pragma omp simd reduction(| : is_shorter)
-            for (size_t lane = 0; lane < LE_DISTANCE_LANES; lane++) {
-                const double distance = start.from[lane] + length;
-                is_shorter |= distance < known[lane];
-                known[lane] = MIN(distance, known[lane]);
-            }
-            has_changed[out.nodes[arc]] |= is_shorter;
+        for (size_t lane = 0; lane < LE_DISTANCE_LANES; lane++) {
+            const double distance = start.from[lane] + length;
+            is_shorter |= distance < known[lane];
+            known[lane] = MIN(distance, known[lane]);
         }
-        followed += le_arc_count(&out, u);
+        has_changed[v] |= is_shorter;
     }
+    return end - begin;
+}
+
+/* Returns how many links it followed. */
+LE_KERNEL static size_t sweep(le_distances *search)
+{
+    const le_distance_table *const table = &search->table;
+    size_t followed = 0;
+    for (le_node u = table->first; u < table->end; u++)
+        if (search->has_changed[u]) followed += follow_links(search, u);
     return followed;
 }
 
-const le_distance_row *le_distances_from(le_distances *search, const le_node *sources, size_t count)
+LE_KERNEL static void start(le_distances *search, const le_node *sources, size_t count)
 {
-    const le_graph *const graph = search->graph;
-    for (le_node node = 0; node < graph->node_count; node++) {
-        search->has_changed[node] = false;
+    le_distance_table *const table = &search->table;
+    memset(search->has_changed + table->first, 0, table->end - table->first);
+    for (le_node node = table->first; node < table->end; node++)
         for (size_t lane = 0; lane < LE_DISTANCE_LANES; lane++)
-            search->rows[node].from[lane] = INFINITY;
-    }
+            table->rows[node].from[lane] = INFINITY;
+    table->first = table->end = sources[0];
     for (size_t lane = 0; lane < count; lane++) {
-        search->rows[sources[lane]].from[lane] = 0;
+        table->rows[sources[lane]].from[lane] = 0;
         search->has_changed[sources[lane]] = true;
+        table->first = MIN(table->first, sources[lane]);
+        table->end = MAX(table->end, sources[lane] + 1);
     }
-    const size_t arcs = graph->link_count * (graph->directed ? 1 : 2);
-    const size_t budget = count * (LINK_COST * arcs + (size_t)NODE_COST * graph->node_count);
-    for (size_t steps = 0; steps < budget;) {
+}
+
+const le_distance_table *le_distances_from(le_distances *search, const le_node *sources,
+                                           size_t count)
+{
+    const le_adjacency *const out = &search->graph->out;
+    const le_distance_table *const table = &search->table;
+    start(search, sources, count);
+    for (size_t steps = 0;;) {
         const size_t followed = sweep(search);
-        if (followed == 0) return search->rows;
-        steps += followed + graph->node_count / 4;
+        if (followed == 0) return table;
+        const size_t nodes = table->end - table->first;
+        const size_t arcs = out->end[table->end - 1] - out->begin[table->first];
+        steps += followed + nodes / 4;
+        if (steps > count * (LINK_COST * arcs + NODE_COST * nodes)) return NULL;
     }
-    return NULL;
 }

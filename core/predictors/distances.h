@@ -1,5 +1,5 @@
-/* The distances from several sources at once along links that have lengths, one vector lane each.
- */
+/* The distances from several sources at once, one vector lane each, in an le_nearby's graph with
+ * lengths. */
 #ifndef LE_DISTANCES_H
 #define LE_DISTANCES_H
 
@@ -12,12 +12,17 @@ typedef struct {
     _Alignas(64) double from[LE_DISTANCE_LANES];
 } le_distance_row;
 
+typedef struct {
+    le_distance_row *rows; /* by node */
+    le_node first, end;    /* no path leads to a node outside these */
+} le_distance_table;
+
 /* One thread's working memory. NULL if the pool failed. */
 typedef struct le_distances le_distances;
 le_distances *le_distances_new(le_pool *pool, const le_graph *graph);
 
-/* A row per node, valid until the next call. NULL where one search per source is quicker. */
-const le_distance_row *le_distances_from(le_distances *search, const le_node *sources,
-                                         size_t count);
+/* Valid until the next call. NULL where one search per source is quicker. */
+const le_distance_table *le_distances_from(le_distances *search, const le_node *sources,
+                                           size_t count);
 
 #endif

@@ -49,9 +49,4 @@ static inline le_path_verdict le_nearest_relax(le_nearest *search, le_node node,
     return LE_SHORTER;
 }
 
-static inline bool le_has_lengths(const le_graph *graph)
-{
-    return graph->values == LE_VALUES_WEIGHT || graph->values == LE_VALUES_DISTANCE;
-}
-
 #endif

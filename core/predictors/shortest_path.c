@@ -2,6 +2,7 @@
  * is full. Where distant pairs are needed too, 512 users share a bit-parallel search, which counts
  * each level's nodes without naming them; or, if links have lengths, 16 users share sweeps. */
 #include "core/lanes.h"
+#include "core/nearby.h"
 #include "core/predictor.h"
 #include "core/predictors/distances.h"
 #include "core/predictors/nearest.h"
@@ -12,8 +13,10 @@
 enum { FEWEST_LANES = 12 };
 
 typedef struct {
-    le_lanes *lanes;         /* NULL where links have lengths, or users are few */
-    le_distances *distances; /* NULL where they have none, or users are few */
+    const le_nearby *nearby; /* NULL where users are few, or only tops are needed */
+    le_lanes *lanes;         /* in the nearby graph, unless links have lengths */
+    le_distances *distances; /* in the nearby graph, if they have */
+    le_key *keys;            /* by its node; zero between answers */
     le_nearest nearest;
     uint32_t *hops; /* by node, plus 1; zero between searches */
     le_node *queue;
@@ -21,10 +24,17 @@ typedef struct {
 
 static le_status fit(le_model *model, le_error *error)
 {
-    (void)error;
-    const bool has_lengths = le_has_lengths(model->training.graph);
+    const le_graph *const graph = model->training.graph;
+    const bool has_lengths = le_has_lengths(graph);
     model->slack = has_lengths ? (le_key)(LE_LENGTH_TOLERANCE * 0x1p53) : 0;
     model->block = has_lengths ? LE_DISTANCE_LANES : LE_LANES;
+    const le_training *const training = &model->training;
+    if (training->user_count < FEWEST_LANES || !(training->needs_pairs || training->needs_rows))
+        return LE_OK;
+    le_nearby *const nearby = model->state = le_new(&model->pool, le_nearby, 1);
+    if (!nearby) return le_out_of_memory(error);
+    LE_TRY(le_nearby_make(&model->pool, graph, nearby, error));
+    model->place_of = nearby->place_of;
     return LE_OK;
 }
 
@@ -38,14 +48,14 @@ static void *new_scratch(const le_model *model, le_pool *pool)
     const le_graph *const graph = model->training.graph;
     workspace *const scratch = le_new(pool, workspace, 1);
     if (!scratch) return NULL;
+    const le_nearby *const nearby = scratch->nearby = model->state;
     if (le_has_lengths(graph)) {
         scratch->nearest = le_nearest_new(pool, graph);
-        /* Sweeps visit every node, and with fewer links than nodes a search reaches few. */
-        if (model->training.user_count >= FEWEST_LANES && graph->link_count >= graph->node_count)
-            scratch->distances = le_distances_new(pool, graph);
+        if (nearby) scratch->distances = le_distances_new(pool, &nearby->graph);
+        if (nearby) scratch->keys = le_new(pool, le_key, nearby->graph.node_count);
         return scratch;
     }
-    if (model->training.user_count >= FEWEST_LANES) scratch->lanes = le_lanes_new(pool, graph);
+    if (nearby) scratch->lanes = le_lanes_new(pool, &nearby->graph);
     scratch->hops = le_new(pool, uint32_t, graph->node_count);
     scratch->queue = le_new(pool, le_node, (size_t)graph->node_count + 1);
     return scratch;
@@ -61,12 +71,18 @@ static bool needs_far_nodes(const le_query *query)
     return query->whole_row || (query->target_count > 0 && !query->loose_targets);
 }
 
+static size_t nodes_for_top(const le_query *query)
+{
+    return query->top > 0 ? (size_t)query->top + query->known_count + 1 : 1;
+}
+
 /* With `swept` distances for the targets, in this lane, it only has to find the top. */
-static void search_by_length(const le_graph *graph, le_nearest *search, const le_query *query,
+static void search_by_length(const le_graph *graph, workspace *scratch, const le_query *query,
                              const le_distance_row *swept, size_t lane, le_sink *sink)
 {
+    le_nearest *const search = &scratch->nearest;
     le_key *const target_keys = le_sink_begin(sink, query, 0);
-    const size_t enough = (size_t)query->top + query->known_count + 1;
+    const size_t enough = nodes_for_top(query);
     double horizon = INFINITY;
     size_t found = query->loose_targets || swept ? query->target_count : 0;
     le_nearest_start(search, query->user);
@@ -87,30 +103,47 @@ static void search_by_length(const le_graph *graph, le_nearest *search, const le
         if (search->state[target] == LE_SETTLED)
             target_keys[i] = key_at(search->distance[target]);
         else if (swept)
-            target_keys[i] = key_at(swept[target].from[lane]);
+            target_keys[i] = key_at(swept[scratch->nearby->place_of[target]].from[lane]);
     }
     le_sink_end(sink);
+}
+
+static void answer_from_table(const workspace *scratch, const le_distance_table *table, size_t lane,
+                              const le_query *query, le_sink *sink)
+{
+    const le_nearby *const nearby = scratch->nearby;
+    const le_node end = MIN(table->end, nearby->graph.node_count - 1);
+    const le_node first = table->first, count = end > first ? end - first : 0;
+    le_key *const keys = scratch->keys;
+    for (le_node place = first; place < end; place++)
+        keys[place] = key_at(table->rows[place].from[lane]);
+    le_key *const target_keys = le_sink_begin(sink, query, 0);
+    for (size_t i = 0; i < query->target_count; i++)
+        target_keys[i] = keys[nearby->place_of[query->targets[i]]];
+    le_sink_offer(sink, nearby->node_at + first, keys + first, le_query_ranks(query) ? count : 0);
+    le_sink_end(sink);
+    memset(keys + first, 0, count * sizeof *keys);
 }
 
 /* Returns false, with nothing answered, if the graph does not suit sweeps. */
 static bool sweep_together(const le_graph *graph, workspace *scratch, const le_query *queries,
                            size_t count, le_sink *sink)
 {
+    /* A heap search settles a node in the time that it takes to read so many from the table. */
+    enum { HEAP_COST = 64 };
     le_node sources[LE_DISTANCE_LANES];
     for (size_t lane = 0; lane < count; lane++)
-        sources[lane] = queries[lane].user;
-    const le_distance_row *const rows = le_distances_from(scratch->distances, sources, count);
-    for (size_t lane = 0; rows && lane < count; lane++) {
-        if (!queries[lane].whole_row) {
-            search_by_length(graph, &scratch->nearest, &queries[lane], rows, lane, sink);
-            continue;
-        }
-        le_key *const keys = le_sink_row_buffer(sink);
-        for (le_node node = 0; node < graph->node_count; node++)
-            keys[node] = key_at(rows[node].from[lane]);
-        le_sink_dense_row(sink, &queries[lane], 0);
+        sources[lane] = scratch->nearby->place_of[queries[lane].user];
+    const le_distance_table *const table = le_distances_from(scratch->distances, sources, count);
+    for (size_t lane = 0; table && lane < count; lane++) {
+        const le_query *const query = &queries[lane];
+        const size_t cost = HEAP_COST * nodes_for_top(query) + query->target_count;
+        if (!query->whole_row && cost < table->end - table->first)
+            search_by_length(graph, scratch, query, table->rows, lane, sink);
+        else
+            answer_from_table(scratch, table, lane, query, sink);
     }
-    return rows != NULL;
+    return table != NULL;
 }
 
 /* Appends the next level to the queue, and returns the queue's new end. */
@@ -177,10 +210,11 @@ typedef struct {
     GArray *candidates; /* LE_LANES counts per level, from level 1 */
 } block_search;
 
-static void watch_nodes(block_search *block, const le_node *nodes, size_t count, size_t lane)
+static void watch_nodes(block_search *block, const le_node *place_of, const le_node *nodes,
+                        size_t count, size_t lane)
 {
     for (size_t i = 0, place = block->watch_count; i < count; i++, place++)
-        block->watches[place] = (watch){(uint64_t)nodes[i] * LE_LANES + lane, place};
+        block->watches[place] = (watch){(uint64_t)place_of[nodes[i]] * LE_LANES + lane, place};
     block->watch_count += count;
 }
 
@@ -210,7 +244,7 @@ static le_status search_together(const le_graph *graph, const workspace *scratch
     size_t watched = 0;
     le_node sources[LE_LANES];
     for (size_t lane = 0; lane < count; lane++) {
-        sources[lane] = queries[lane].user;
+        sources[lane] = scratch->nearby->place_of[queries[lane].user];
         watched += queries[lane].target_count + queries[lane].known_count;
     }
     g_auto(le_pool) pool = {0};
@@ -219,8 +253,10 @@ static le_status search_together(const le_graph *graph, const workspace *scratch
                           candidates};
     if (pool.failed) return le_out_of_memory(error);
     for (size_t lane = 0; lane < count; lane++) {
-        watch_nodes(&block, queries[lane].targets, queries[lane].target_count, lane);
-        watch_nodes(&block, queries[lane].known, queries[lane].known_count, lane);
+        watch_nodes(&block, scratch->nearby->place_of, queries[lane].targets,
+                    queries[lane].target_count, lane);
+        watch_nodes(&block, scratch->nearby->place_of, queries[lane].known,
+                    queries[lane].known_count, lane);
     }
     le_lanes_start(scratch->lanes, sources, count);
     run_lanes(scratch->lanes, &block);
@@ -261,7 +297,7 @@ static le_status score(const le_model *model, void *memory, const le_query *quer
         return LE_OK;
     for (const le_query *query = queries; query < queries + count; query++) {
         if (le_has_lengths(graph)) {
-            search_by_length(graph, &scratch->nearest, query, NULL, 0, sink);
+            search_by_length(graph, scratch, query, NULL, 0, sink);
             continue;
         }
         search_by_hops(&graph->out, scratch, query, le_sink_begin(sink, query, 0), sink);

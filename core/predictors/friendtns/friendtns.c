@@ -1,7 +1,6 @@
 /* FriendTNS (Symeonidis and Tiakas, 2014): the largest product of link similarities over the
  * shortest paths from u to v. A node that scores below p keeps its score but is not expanded. */
 #include "core/predictors/friendtns/search.h"
-#include "core/predictors/nearest.h"
 
 /* From this many users on, ordering the links pays for itself. */
 enum { USERS_FOR_PRUNED = 100 };
