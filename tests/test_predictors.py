@@ -79,7 +79,8 @@ def test_rankings(linkeval, directed, values, specs):
 @pytest.mark.parametrize("directed", [False, True])
 def test_searches_that_stop_early_or_prune(linkeval, directed):
     graph = twins.random_graph(3, directed, size=130, degree=3 if directed else 5)
-    specs = ["friendtns", "friendtns:p=1e-4", "friendtns:p=0.01", "shortest-path", "adamic-adar"]
+    specs = ["friendtns", "friendtns:p=1e-4", "friendtns:p=0.01", "shortest-path", "adamic-adar",
+             "friendtns:p=0", "friendtns:similarity=sum", "friendtns:similarity=product"]
     check_rankings(linkeval, *twins.holdout(graph, 3), specs)
 
 
@@ -113,10 +114,10 @@ def test_lengths_where_the_top_is_a_small_part_of_the_graph(linkeval, directed):
 
 
 @pytest.mark.parametrize("directed", [False, True])
-def test_pruned_search_scores_as_the_whole_row_does(linkeval, directed):
+def test_pruned_and_shared_searches_score_exactly(linkeval, directed):
     graph = twins.random_graph(4, directed, size=120, degree=3 if directed else 5)
     pairs = list(itertools.product(graph.nodes, repeat=2))
-    for spec in ("friendtns:p=1e-5", "friendtns:p=1e-3"):
+    for spec in ("friendtns:p=1e-5", "friendtns:p=1e-4", "friendtns:p=1e-3"):
         table = twins.scores(graph, spec)
         found = twins.linkeval_scores(linkeval, graph.arguments(linkeval), spec, pairs)
         assert [float(value) for value in found] == [float(table[u][v]) for u, v in pairs]

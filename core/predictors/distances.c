@@ -20,10 +20,10 @@ le_distances *le_distances_new(le_pool *pool, const le_graph *graph)
 {
     le_distances *const search = le_new(pool, le_distances, 1);
     if (search)
-        *search =
-            (le_distances){graph,
-                           {le_new(pool, le_distance_row, graph->node_count), 0, graph->node_count},
-                           le_new(pool, bool, graph->node_count)};
+        *search = (le_distances){
+            graph,
+            {le_new(pool, le_distance_row, graph->node_count), {0, graph->node_count}},
+            le_new(pool, bool, graph->node_count)};
     return pool->failed ? NULL : search;
 }
 
@@ -36,8 +36,7 @@ LE_INLINE size_t follow_links(le_distances *search, le_node u)
     const size_t begin = out.begin[u], end = out.end[u];
     has_changed[u] = false;
     if (begin == end) return 0;
-    table->first = MIN(table->first, out.nodes[begin]);
-    table->end = MAX(table->end, out.nodes[end - 1] + 1);
+    le_reach_add(&table->reach, out.nodes[begin], out.nodes[end - 1]);
     const le_distance_row start = rows[u];
     for (size_t arc = begin; arc < end; arc++) {
         const le_node v = out.nodes[arc];
@@ -60,7 +59,7 @@ LE_KERNEL static size_t sweep(le_distances *search)
 {
     const le_distance_table *const table = &search->table;
     size_t followed = 0;
-    for (le_node u = table->first; u < table->end; u++)
+    for (le_node u = table->reach.first; u < table->reach.end; u++)
         if (search->has_changed[u]) followed += follow_links(search, u);
     return followed;
 }
@@ -68,16 +67,15 @@ LE_KERNEL static size_t sweep(le_distances *search)
 LE_KERNEL static void start(le_distances *search, const le_node *sources, size_t count)
 {
     le_distance_table *const table = &search->table;
-    memset(search->has_changed + table->first, 0, table->end - table->first);
-    for (le_node node = table->first; node < table->end; node++)
+    memset(search->has_changed + table->reach.first, 0, table->reach.end - table->reach.first);
+    for (le_node node = table->reach.first; node < table->reach.end; node++)
         for (size_t lane = 0; lane < LE_DISTANCE_LANES; lane++)
             table->rows[node].from[lane] = INFINITY;
-    table->first = table->end = sources[0];
+    table->reach = (le_reach){LE_NO_NODE, 0};
     for (size_t lane = 0; lane < count; lane++) {
         table->rows[sources[lane]].from[lane] = 0;
         search->has_changed[sources[lane]] = true;
-        table->first = MIN(table->first, sources[lane]);
-        table->end = MAX(table->end, sources[lane] + 1);
+        le_reach_add(&table->reach, sources[lane], sources[lane]);
     }
 }
 
@@ -90,8 +88,8 @@ const le_distance_table *le_distances_from(le_distances *search, const le_node *
     for (size_t steps = 0;;) {
         const size_t followed = sweep(search);
         if (followed == 0) return table;
-        const size_t nodes = table->end - table->first;
-        const size_t arcs = out->end[table->end - 1] - out->begin[table->first];
+        const size_t nodes = table->reach.end - table->reach.first;
+        const size_t arcs = out->end[table->reach.end - 1] - out->begin[table->reach.first];
         steps += followed + nodes / 4;
         if (steps > count * (LINK_COST * arcs + NODE_COST * nodes)) return NULL;
     }

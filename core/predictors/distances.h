@@ -3,7 +3,7 @@
 #ifndef LE_DISTANCES_H
 #define LE_DISTANCES_H
 
-#include "core/graph.h"
+#include "core/predictors/reach.h"
 
 enum { LE_DISTANCE_LANES = 16 };
 
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     le_distance_row *rows; /* by node */
-    le_node first, end;    /* no path leads to a node outside these */
+    le_reach reach;
 } le_distance_table;
 
 /* One thread's working memory. NULL if the pool failed. */

@@ -31,6 +31,7 @@ static le_status fit(le_model *model, le_error *error)
     const le_training *const training = &model->training;
     if (training->user_count < FEWEST_LANES || !(training->needs_pairs || training->needs_rows))
         return LE_OK;
+    if (has_lengths && !le_reach_is_filled(graph)) return LE_OK;
     le_nearby *const nearby = model->state = le_new(&model->pool, le_nearby, 1);
     if (!nearby) return le_out_of_memory(error);
     LE_TRY(le_nearby_make(&model->pool, graph, nearby, error));
@@ -40,7 +41,8 @@ static le_status fit(le_model *model, le_error *error)
 
 static void link_changed(le_model *model, le_node u, le_node v)
 {
-    (void)model, (void)u, (void)v;
+    (void)u, (void)v;
+    model->place_of = NULL; /* the nearby graph is out of date */
 }
 
 static void *new_scratch(const le_model *model, le_pool *pool)
@@ -108,23 +110,6 @@ static void search_by_length(const le_graph *graph, workspace *scratch, const le
     le_sink_end(sink);
 }
 
-static void answer_from_table(const workspace *scratch, const le_distance_table *table, size_t lane,
-                              const le_query *query, le_sink *sink)
-{
-    const le_nearby *const nearby = scratch->nearby;
-    const le_node end = MIN(table->end, nearby->graph.node_count - 1);
-    const le_node first = table->first, count = end > first ? end - first : 0;
-    le_key *const keys = scratch->keys;
-    for (le_node place = first; place < end; place++)
-        keys[place] = key_at(table->rows[place].from[lane]);
-    le_key *const target_keys = le_sink_begin(sink, query, 0);
-    for (size_t i = 0; i < query->target_count; i++)
-        target_keys[i] = keys[nearby->place_of[query->targets[i]]];
-    le_sink_offer(sink, nearby->node_at + first, keys + first, le_query_ranks(query) ? count : 0);
-    le_sink_end(sink);
-    memset(keys + first, 0, count * sizeof *keys);
-}
-
 /* Returns false, with nothing answered, if the graph does not suit sweeps. */
 static bool sweep_together(const le_graph *graph, workspace *scratch, const le_query *queries,
                            size_t count, le_sink *sink)
@@ -138,10 +123,14 @@ static bool sweep_together(const le_graph *graph, workspace *scratch, const le_q
     for (size_t lane = 0; table && lane < count; lane++) {
         const le_query *const query = &queries[lane];
         const size_t cost = HEAP_COST * nodes_for_top(query) + query->target_count;
-        if (!query->whole_row && cost < table->end - table->first)
+        const le_reach reach = table->reach;
+        if (!query->whole_row && cost < reach.end - reach.first) {
             search_by_length(graph, scratch, query, table->rows, lane, sink);
-        else
-            answer_from_table(scratch, table, lane, query, sink);
+            continue;
+        }
+        for (le_node place = reach.first; place < reach.end; place++)
+            scratch->keys[place] = key_at(table->rows[place].from[lane]);
+        le_reach_answer(scratch->nearby, reach, scratch->keys, query, sink);
     }
     return table != NULL;
 }
@@ -288,7 +277,7 @@ static le_status score(const le_model *model, void *memory, const le_query *quer
     const le_graph *const graph = model->training.graph;
     workspace *const scratch = memory;
     size_t far_reaching = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; model->place_of && i < count; i++)
         far_reaching += needs_far_nodes(&queries[i]);
     if (scratch->lanes && far_reaching >= FEWEST_LANES)
         return search_together(graph, scratch, queries, count, sink, error);

@@ -1,19 +1,25 @@
 /* FriendTNS (Symeonidis and Tiakas, 2014): the largest product of link similarities over the
  * shortest paths from u to v. A node that scores below p keeps its score but is not expanded. */
 #include "core/predictors/friendtns/search.h"
+#include "core/predictors/reach.h"
 
-/* From this many users on, ordering the links pays for itself. */
-enum { USERS_FOR_PRUNED = 100 };
+/* From this many users on, reordering the graph pays for itself. */
+enum { MANY_USERS = 100 };
+
+/* Lanes take 256 bytes for each node. Pruned searches overlap enough only in a small graph. */
+enum { MOST_NODES_TOGETHER = 1 << 19, MOST_PRUNED_NODES_TOGETHER = 1 << 14 };
 
 typedef struct {
     le_tns tns;
     le_adjacency by_degree; /* for the pruned search, if that applies */
+    le_nearby nearby;       /* for searches together, if those pay */
 } fitted;
 
 typedef struct {
     le_tns_general *general;
     le_tns_levels *levels; /* NULL where only the general search will do */
     le_tns_pruned *pruned;
+    le_tns_together *together;
 } searches;
 
 static le_tns_kind kind_of(const le_spec *spec)
@@ -22,6 +28,18 @@ static le_tns_kind kind_of(const le_spec *spec)
         return le_spec_is(spec, "theory", "status") ? LE_TNS_STATUS : LE_TNS_BALANCE;
     if (le_spec_is(spec, "similarity", "sum")) return LE_TNS_SUM;
     return le_spec_is(spec, "similarity", "product") ? LE_TNS_PRODUCT : LE_TNS_INVERSE_SUM;
+}
+
+static bool pays_together(const le_model *model, const le_tns *tns, double p)
+{
+    const le_training *const training = &model->training;
+    const le_graph *const graph = training->graph;
+    if (model->variants[0]->predictor->is_signed || le_has_lengths(graph) ||
+        !le_reach_is_filled(graph) || training->user_count < MANY_USERS)
+        return false;
+    if (le_tns_falls(tns) && !training->needs_pairs && !training->needs_rows) return false;
+    if (!le_tns_falls(tns) || p == 0) return graph->node_count <= MOST_NODES_TOGETHER;
+    return p < 1e-4 && graph->node_count <= MOST_PRUNED_NODES_TOGETHER;
 }
 
 static le_status fit(le_model *model, le_error *error)
@@ -35,8 +53,14 @@ static le_status fit(le_model *model, le_error *error)
     fitted *const state = model->state = le_new(&model->pool, fitted, 1);
     if (!state) return le_out_of_memory(error);
     LE_TRY(le_tns_make(&model->pool, graph, kind, p, &state->tns, error));
+    if (pays_together(model, &state->tns, p)) {
+        LE_TRY(le_nearby_make(&model->pool, graph, &state->nearby, error));
+        model->place_of = state->nearby.place_of;
+        model->block = LE_TNS_LANES;
+        return LE_OK;
+    }
     if (kind != LE_TNS_INVERSE_SUM || p == 0 || le_has_lengths(graph) ||
-        !model->training.needs_pairs || model->training.user_count < USERS_FOR_PRUNED)
+        !model->training.needs_pairs || model->training.user_count < MANY_USERS)
         return LE_OK;
     return le_tns_order_links(&model->pool, graph, &state->by_degree, error);
 }
@@ -44,6 +68,7 @@ static le_status fit(le_model *model, le_error *error)
 static void link_changed(le_model *model, le_node u, le_node v)
 {
     const fitted *const state = model->state;
+    model->place_of = NULL; /* the nearby graph is out of date */
     le_tns_update(&state->tns, u);
     le_tns_update(&state->tns, v);
 }
@@ -58,14 +83,20 @@ static void *new_scratch(const le_model *model, le_pool *pool)
         scratch->levels = le_tns_levels_new(pool, &state->tns);
     if (state->by_degree.nodes)
         scratch->pruned = le_tns_pruned_new(pool, &state->tns, &state->by_degree);
+    if (state->nearby.place_of)
+        scratch->together = le_tns_together_new(pool, &state->tns, &state->nearby);
     return scratch;
 }
 
 static le_status score(const le_model *model, void *memory, const le_query *queries, size_t count,
                        le_sink *sink, le_error *error)
 {
-    (void)model, (void)error;
+    (void)error;
     const searches *const scratch = memory;
+    if (model->place_of && count > LE_TNS_LANES / 4) {
+        le_tns_together_answer(scratch->together, queries, count, sink);
+        return LE_OK;
+    }
     for (const le_query *query = queries; query < queries + count; query++) {
         if (!scratch->levels) {
             le_tns_general_answer(scratch->general, query, sink);

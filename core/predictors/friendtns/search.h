@@ -1,7 +1,8 @@
-/* FriendTNS's three searches. Each has a thread's working memory, whose pool the caller checks. */
+/* FriendTNS's four searches. Each has a thread's working memory, whose pool the caller checks. */
 #ifndef LE_TNS_SEARCH_H
 #define LE_TNS_SEARCH_H
 
+#include "core/nearby.h"
 #include "core/predictors/friendtns/similarity.h"
 
 /* ---- general.c: any graph, with signs or lengths ---- */
@@ -20,6 +21,15 @@ le_tns_levels *le_tns_levels_new(le_pool *pool, const le_tns *tns);
 /* Makes the offers of an answer that has begun. Fills the targets' keys, unless they are NULL. */
 void le_tns_levels_search(le_tns_levels *search, const le_query *query, le_key *target_keys,
                           le_sink *sink);
+
+/* ---- together.c: no signs or lengths; whole rows of several users ---- */
+
+enum { LE_TNS_LANES = 16 };
+
+typedef struct le_tns_together le_tns_together;
+le_tns_together *le_tns_together_new(le_pool *pool, const le_tns *tns, const le_nearby *nearby);
+void le_tns_together_answer(le_tns_together *search, const le_query *queries, size_t count,
+                            le_sink *sink);
 
 /* ---- pruned.c: the inverse sum with p > 0; finds given pairs without the whole row ---- */
 
