@@ -91,3 +91,24 @@ def test_loose_sweeps_of_signed_rwr(linkeval, directed):
     expected = np.mean([np.mean(next(iter(tops[user].values()))) for user in users])
     assert expected > 0.003
     assert found["signed-rwr", "precision", "1"] == pytest.approx(expected, abs=0.0005)
+
+
+@pytest.mark.parametrize("directed, values", [(False, "ignore"), (True, "ignore"), (False, "weight")])
+def test_stopping_at_a_certain_top_changes_no_place(linkeval, directed, values):
+    """Asking for the AUC too makes the walk find all digits. Coverage shows any swap, and the
+    audit any tie. Copies of nodes, linked to each other or not, make ties."""
+    graph = twins.random_graph(3, directed, values, size=1500, degree=12 if directed else 24)
+    train, probe = twins.holdout(graph, 3, 0.2)
+    rows = train.rows()
+    for copy, node in enumerate(graph.nodes[300:1100:4]):
+        rows += [tuple(copy if end == node else end for end in row) for row in rows if node in row]
+        rows += [(copy, node, 1)[:len(rows[0])], (node, copy, 1)[:len(rows[0])]] * (copy % 2)
+    arguments = [*twins.given_split(linkeval, train, probe), "-p", "rwr", "-p", "rwr:damping=0.97",
+                 "--k", ",".join(map(str, range(1, 13))), "--auc-samples", 10, "--metrics"]
+    linkeval.write("graph.txt", rows)
+    early, whole = ([row for table in ("values", "audit")
+                     for row in linkeval.export(out, "--table", table) if row["k"]]
+                    for metrics in ("ndcg,coverage", "ndcg,coverage,auc")
+                    for out in [linkeval.run(*arguments, metrics)])
+    assert any(row.get("item") == "tied-share" and float(row["value"]) > 0 for row in whole)
+    assert early == whole

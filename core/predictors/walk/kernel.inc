@@ -145,7 +145,7 @@ static outcome NAMED(solve)(le_solver *solver, const uint32_t *sources, size_t c
     for (size_t sweep = 0; system->core_begin < system->size; sweep++) {
         if (sweep == MOST_SWEEPS) return UNSETTLED;
         /* Rounding alone may keep the last digits moving, so the tolerance creeps up. */
-        const double tolerance = fmax(system->tolerance, 2e-16 * (double)sweep);
+        const double tolerance = fmax(solver->tolerance, 2e-16 * (double)sweep);
         const REAL relaxation = (REAL)(sweep < system->patience ? system->relaxation : 1);
         if (!NAMED(sweep)(solver, relaxation, (REAL)tolerance, &floor)) break;
         if (best == 0 || sweep != 1) continue;
@@ -194,7 +194,7 @@ LE_KERNEL static void NAMED(shortlists)(le_solver *solver, size_t best, uint32_t
     ROW bound;
     NAMED(bound)(solver, 0, best, count, &bound);
     for (size_t lane = 0; lane < LANES; lane++) {
-        bound.at[lane] *= (REAL)0.99999; /* keeps those that tie by the slack */
+        bound.at[lane] *= (REAL)(1 - 1.01 * LE_CLEAR_GAP);
         solver->shortlists[lane].count = 0;
     }
     for (uint32_t row = 0; row < system->size; row++) {

@@ -14,6 +14,7 @@ typedef struct kernel kernel;
 struct le_solver {
     const le_system *system;
     const kernel *kernel;
+    double tolerance;
     void *values; /* a row of lanes per row of the system */
 
     /* The few core rows that the sources feed directly, ascending, and by how much. */
@@ -62,7 +63,7 @@ long double le_wide_score(le_key key)
 
 le_key le_solver_slack(const le_system *system)
 {
-    return system->upper.narrow_weights ? INT64_C(4) << (FRACTION_BITS - FLT_MANT_DIG + 1) : 256;
+    return system->is_narrow ? INT64_C(4) << (FRACTION_BITS - FLT_MANT_DIG + 1) : 256;
 }
 
 /* A score within LEAST and its inverse leaves room for the weights that it is multiplied by. */
@@ -100,13 +101,15 @@ le_solver *le_solver_new(le_pool *pool, const le_system *system)
     for (size_t lane = 0; lane < LE_SOLVER_LANES; lane++)
         solver->shortlists[lane].unknowns =
             le_new(pool, uint32_t, MIN(system->size, SHORTLIST_ROOM));
-    le_solver_reset(solver);
+    le_solver_reset(solver, false);
     return pool->failed ? NULL : solver;
 }
 
-void le_solver_reset(le_solver *solver)
+void le_solver_reset(le_solver *solver, bool rough)
 {
-    solver->kernel = solver->system->upper.narrow_weights ? &kernel_float : &kernel_double;
+    const le_system *const system = solver->system;
+    solver->kernel = rough || system->is_narrow ? &kernel_float : &kernel_double;
+    solver->tolerance = rough ? system->rough_tolerance : system->tolerance;
 }
 
 le_status le_solver_solve(le_solver *solver, const uint32_t *sources, size_t *count, size_t best,

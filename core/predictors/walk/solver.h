@@ -23,8 +23,8 @@ le_key le_solver_slack(const le_system *system);
 typedef struct le_solver le_solver;
 le_solver *le_solver_new(le_pool *pool, const le_system *system);
 
-/* Goes back to the narrowest type. */
-void le_solver_reset(le_solver *solver);
+/* Goes back to the narrowest type. `rough` needs a system with a rough tolerance. */
+void le_solver_reset(le_solver *solver, bool rough);
 
 /* Solves the first *count sources, and lowers *count if that is more than fit. With `best`, only
  * each source's so many largest unknowns need be accurate. */
@@ -47,8 +47,8 @@ typedef struct {
     size_t count; /* SIZE_MAX if they did not fit */
 } le_shortlist;
 
-/* For each lane, at least the `best` largest of the first `count` unknowns and all that tie with
- * them, less those that are not positive. Valid until the next call. */
+/* For each lane, at least the `best` largest of the first `count` unknowns and all within
+ * LE_CLEAR_GAP of them, less those that are not positive. Valid until the next call. */
 const le_shortlist *le_solver_shortlists(le_solver *solver, size_t best, uint32_t count);
 
 #endif

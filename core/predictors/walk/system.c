@@ -73,10 +73,17 @@ le_status le_system_make(le_pool *pool, const le_matrix *walk, uint32_t size, le
     const double plain_rate = choose_relaxation(system, errors, &rate);
     le_pool_release(pool, errors);
     system->patience = 100 + (size_t)(150 / (1 - rate));
-    if (solving.tolerance == 0) return LE_OK;
-    system->tolerance = solving.tolerance * (1 - rate) * (plain_rate < FAST_CONVERGENCE ? 0.1 : 1);
-    if (plain_rate >= FAST_CONVERGENCE && system->tolerance > 3e-5 &&
-        narrow(pool, &system->lower, size))
-        narrow(pool, &system->upper, size);
+    if (solving.tolerance == 0 && !solving.tries_rough) return LE_OK;
+    const double error_aimed_at = solving.tolerance > 0 ? solving.tolerance : LE_ROUGH_ERROR;
+    const double change = error_aimed_at * (1 - rate) * (plain_rate < FAST_CONVERGENCE ? 0.1 : 1);
+    const bool floats_will_do = plain_rate >= FAST_CONVERGENCE && change > 3e-5 &&
+                                narrow(pool, &system->lower, size) &&
+                                narrow(pool, &system->upper, size);
+    if (solving.tolerance > 0) {
+        system->tolerance = change;
+        system->is_narrow = floats_will_do;
+    } else if (floats_will_do) {
+        system->rough_tolerance = change;
+    }
     return pool->failed ? le_out_of_memory(error) : LE_OK;
 }

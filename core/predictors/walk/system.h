@@ -10,12 +10,16 @@
 
 #include "core/graph.h"
 
+/* The relative error of a rough solution, and a difference that it cannot explain. */
+#define LE_ROUGH_ERROR 1e-4
+#define LE_CLEAR_GAP (5 * LE_ROUGH_ERROR)
+
 /* A sparse matrix whose rows follow one another. */
 typedef struct {
     size_t *begin; /* one more than there are rows */
     uint32_t *columns;
     double *weights;
-    float *narrow_weights; /* NULL unless floats will do */
+    float *narrow_weights; /* NULL unless floats are used */
 } le_matrix;
 
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     /* The relative error of the worst unknown of the worst source, far above the typical one. With
      * 0, all digits are found, so that equal scores tie. */
     double tolerance;
+    bool tries_rough; /* with a tolerance of 0: floats may be tried first */
 } le_solving;
 
 /* Rows are in the order of elimination. */
@@ -34,8 +39,10 @@ typedef struct {
     le_matrix upper; /* the rows after an eliminated one; a core row's other core rows */
 
     double relaxation;
-    size_t patience;  /* after so many sweeps, over-relaxation is given up */
-    double tolerance; /* of a sweep's relative change */
+    size_t patience;        /* after so many sweeps, over-relaxation is given up */
+    double tolerance;       /* of a sweep's relative change */
+    bool is_narrow;         /* floats will do */
+    double rough_tolerance; /* that which floats reach, for an error of LE_ROUGH_ERROR; or 0 */
 } le_system;
 
 /* Row v of `walk` holds the weight with which each unknown feeds v. */

@@ -2,11 +2,14 @@
  * system, solved per user. A walker that restarts when stuck spends its time in proportion to the
  * visits of one that stops there, so restarts need no more than a division by the total. */
 #include "core/predictor.h"
+#include "core/predictors/walk/certain.h"
 #include "core/predictors/walk/matrices.h"
-#include "core/predictors/walk/solver.h"
 
 #include <math.h>
 #include <stdio.h>
+
+/* A longer top nearly always holds two scores that a rough solution cannot tell apart. */
+enum { LONGEST_ROUGH_TOP = 32, LARGEST_BLOCK = 8 * LE_SOLVER_LANES };
 
 typedef enum { RWR, KATZ, SALSA, SIGNED_RWR } walk_kind;
 
@@ -20,7 +23,7 @@ typedef struct {
 
 typedef struct {
     le_solver *forward, *backward;
-    le_key *keys;
+    le_key *keys, *spare_keys;
 } solvers;
 
 static le_matrix matrix_of(le_pool *pool, const le_model *model, bool backward)
@@ -50,6 +53,14 @@ static double tolerance_for(const le_training *training)
     return 0.05 * CLAMP(crowd * crowd, 0.01, 1);
 }
 
+static bool needs_only_tops(const le_model *model)
+{
+    const walk_kind kind = ((const walk *)model->state)->kind;
+    const le_training *const training = &model->training;
+    return (kind == RWR || kind == KATZ) && !training->precise && !training->needs_pairs &&
+           !training->needs_rows;
+}
+
 static le_status prepare(le_model *model, bool backward, le_system *system, le_error *error)
 {
     const walk_kind kind = ((const walk *)model->state)->kind;
@@ -57,7 +68,8 @@ static le_status prepare(le_model *model, bool backward, le_system *system, le_e
     g_auto(le_pool) pool = {0};
     const le_matrix matrix = matrix_of(&pool, model, backward);
     if (pool.failed) return le_out_of_memory(error);
-    const le_solving solving = {training->user_count, tolerance_for(training)};
+    const le_solving solving = {training->user_count, tolerance_for(training),
+                                needs_only_tops(model)};
     const uint32_t size = training->graph->node_count * (kind == RWR || kind == KATZ ? 1 : 2);
     LE_TRY(le_system_make(&model->pool, &matrix, size, solving, system, error));
     model->slack = MAX(model->slack, le_solver_slack(system));
@@ -87,6 +99,10 @@ static le_status fit(le_model *model, le_error *error)
     model->block = LE_SOLVER_LANES;
     if (state->kind == KATZ) LE_TRY(le_katz_check(model->training.graph, state->damping, error));
     LE_TRY(prepare(model, false, &state->forward, error));
+    /* The users whom a rough solution leaves in doubt should fill lanes of their own. */
+    while (state->forward.rough_tolerance > 0 && model->block < LARGEST_BLOCK &&
+           8 * model->block <= model->training.user_count)
+        model->block *= 2;
     if (state->kind != RWR || !le_spec_is(spec, "symmetric", "true")) return LE_OK;
     LE_TRY(prepare(model, true, &state->backward, error));
     return find_totals(model, state, error);
@@ -100,6 +116,7 @@ static void *new_scratch(const le_model *model, le_pool *pool)
     scratch->forward = le_solver_new(pool, &state->forward);
     if (state->totals) scratch->backward = le_solver_new(pool, &state->backward);
     scratch->keys = le_new(pool, le_key, model->training.graph->node_count);
+    scratch->spare_keys = le_new(pool, le_key, model->training.graph->node_count);
     return scratch;
 }
 
@@ -143,6 +160,20 @@ static le_key key_of(const solution *of, le_node node)
     return le_wide_key(score);
 }
 
+static const le_key *keys_of(const solution *of, const le_shortlist *shortlist)
+{
+    for (size_t i = 0; i < shortlist->count; i++)
+        of->solved->keys[i] = key_of(of, shortlist->unknowns[i]);
+    return of->solved->keys;
+}
+
+static bool is_certain(const solution *of, const le_query *query, const le_shortlist *shortlist)
+{
+    return shortlist && shortlist->count != SIZE_MAX &&
+           le_top_is_certain(of->model->training.graph, query, shortlist, keys_of(of, shortlist),
+                             of->solved->spare_keys);
+}
+
 static void answer(const solution *of, const le_query *query, const le_shortlist *shortlist,
                    le_sink *sink)
 {
@@ -161,25 +192,29 @@ static void answer(const solution *of, const le_query *query, const le_shortlist
     le_key *const target_keys = le_sink_begin(sink, query, 0);
     for (size_t i = 0; i < query->target_count; i++)
         target_keys[i] = key_of(of, query->targets[i]);
-    if (query->top > 0) {
-        for (size_t i = 0; i < shortlist->count; i++)
-            of->solved->keys[i] = key_of(of, shortlist->unknowns[i]);
-        le_sink_offer(sink, shortlist->unknowns, of->solved->keys, shortlist->count);
-    }
+    if (query->top > 0)
+        le_sink_offer(sink, shortlist->unknowns, keys_of(of, shortlist), shortlist->count);
     le_sink_end(sink);
 }
 
-/* Answers the first *count queries, and lowers *count if that is more than fit. */
-static le_status score_lanes(const le_model *model, const solvers *scratch, const le_query *queries,
-                             size_t *count, le_sink *sink, le_error *error)
+typedef struct {
+    const le_query *queries[LARGEST_BLOCK];
+    size_t count;
+} query_list;
+
+/* Answers the first *count queries, and lowers *count if that is more than fit. With `doubtful`,
+ * those whose top is not yet certain are put there instead. */
+static le_status score_lanes(const le_model *model, const solvers *scratch,
+                             const le_query *const *queries, size_t *count, query_list *doubtful,
+                             le_sink *sink, le_error *error)
 {
     const walk *const state = model->state;
     const le_node node_count = model->training.graph->node_count;
     uint32_t sources[LE_SOLVER_LANES];
     size_t best = 0;
-    bool only_tops = (state->kind == RWR || state->kind == KATZ) && !model->training.precise;
+    bool only_tops = needs_only_tops(model);
     for (size_t lane = 0; lane < *count; lane++) {
-        const le_query *const query = &queries[lane];
+        const le_query *const query = queries[lane];
         sources[lane] = query->user + (state->kind == SALSA ? node_count : 0);
         const bool lists = query->top > 0 && !query->whole_row && is_plain(state, query);
         if (lists) best = MAX(best, (size_t)query->top + query->known_count + 1);
@@ -191,27 +226,45 @@ static le_status score_lanes(const le_model *model, const solvers *scratch, cons
     const le_shortlist *const shortlists =
         best > 0 ? le_solver_shortlists(scratch->forward, best, node_count) : NULL;
     for (size_t lane = 0; lane < *count; lane++) {
-        const solution of = {model, scratch, lane, queries[lane].user,
+        const solution of = {model, scratch, lane, queries[lane]->user,
                              factor_of(state, scratch->forward, lane)};
         /* A short list of positive scores would pass the negative ones off as zeros. */
         const bool suffices =
             shortlists && (state->kind != SIGNED_RWR || shortlists[lane].count >= best);
-        answer(&of, &queries[lane], suffices ? &shortlists[lane] : NULL, sink);
+        const le_shortlist *const shortlist = suffices ? &shortlists[lane] : NULL;
+        if (doubtful && !is_certain(&of, queries[lane], shortlist))
+            doubtful->queries[doubtful->count++] = queries[lane];
+        else
+            answer(&of, queries[lane], shortlist, sink);
     }
     return LE_OK;
 }
 
-static le_status score(const le_model *model, void *memory, const le_query *queries, size_t count,
-                       le_sink *sink, le_error *error)
+static le_status score_list(const le_model *model, const solvers *scratch, const query_list *list,
+                            query_list *doubtful, le_sink *sink, le_error *error)
 {
-    const solvers *const scratch = memory;
-    le_solver_reset(scratch->forward);
-    if (scratch->backward) le_solver_reset(scratch->backward);
-    for (size_t done = 0, lanes; done < count; done += lanes) {
-        lanes = MIN(count - done, LE_SOLVER_LANES);
-        LE_TRY(score_lanes(model, scratch, queries + done, &lanes, sink, error));
+    le_solver_reset(scratch->forward, doubtful);
+    if (scratch->backward) le_solver_reset(scratch->backward, false);
+    for (size_t done = 0, lanes; done < list->count; done += lanes) {
+        lanes = MIN(list->count - done, LE_SOLVER_LANES);
+        LE_TRY(score_lanes(model, scratch, list->queries + done, &lanes, doubtful, sink, error));
     }
     return LE_OK;
+}
+
+static le_status score(const le_model *model, void *scratch, const le_query *queries, size_t count,
+                       le_sink *sink, le_error *error)
+{
+    const walk *const state = model->state;
+    query_list rough = {0}, rest = {0};
+    for (const le_query *query = queries; query < queries + count; query++) {
+        const bool tries_rough = state->forward.rough_tolerance > 0 && is_plain(state, query) &&
+                                 query->loose_targets && query->top <= LONGEST_ROUGH_TOP;
+        query_list *const list = tries_rough ? &rough : &rest;
+        list->queries[list->count++] = query;
+    }
+    LE_TRY(score_list(model, scratch, &rough, &rest, sink, error));
+    return score_list(model, scratch, &rest, NULL, sink, error);
 }
 
 static le_number_text format(const le_model *model, le_key key)
