@@ -45,11 +45,12 @@ def read_links(path: str) -> Any:
     return np.stack(np.divmod(pd.unique(packed[first != second]), len(names)), axis=1)
 
 
-def hold_out(path: str) -> Holdout:
+def hold_out(path: str, hides: bool = True) -> Holdout:
+    """Unless it hides links, every node is a user."""
     links = read_links(path)
     size = links.max() + 1
     random = np.random.default_rng(0)
-    kept, hidden = np.array_split(random.permutation(links), 2)
+    kept, hidden = np.array_split(random.permutation(links), 2) if hides else (links, links)
     half = scipy.sparse.csr_matrix((np.ones(len(kept)), tuple(kept.T)), shape=(size, size))
     return Holdout(path, kept, half + half.T, random.permutation(np.unique(hidden)))
 

@@ -4,6 +4,7 @@ import gzip
 import lzma
 import os
 import random
+import statistics
 import subprocess
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,7 @@ from timing import (BUILD, PROGRAM, ROOT, Cost, after_start, linkeval, once, one
                     process, runs)
 
 TOP_10 = ("--metrics", "precision,recall", "--k", 10)
+LIBRARY = (f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-llinkeval")
 LOCAL = ["common-neighbors", "adamic-adar", "resource-allocation", "jaccard", "salton", "sorensen",
          "hub-promoted", "hub-depressed", "leicht-holme-newman"]
 
@@ -47,13 +49,29 @@ def each(specs: list[str]) -> list[str]:
     return [word for spec in specs for word in ("-p", spec)]
 
 
-def reading(graph: Graph) -> Job:
-    return command("read", "stats", graph.path, "--only", "nodes", peer="read")
+def compiled(graph: Graph, source: str, *flags: object) -> Path:
+    output = graph.path.with_name(Path(source).stem)
+    subprocess.run(["cc", "-O2", "-I", ROOT / "core", ROOT / source, "-o", output,
+                    *map(str, flags)], check=True)
+    return output
+
+
+def reading(graph: Graph) -> Iterator[Job]:
+    """The peers are timed on their second and third reading; a command has only its first."""
+    def cost(readings: slice) -> Cost:
+        program = compiled(graph, "bench/speed/read.c", *LIBRARY)
+        times = [min(map(float, subprocess.check_output(
+            [program, graph.path], env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+        ).split()[readings])) for _ in range(9)]
+        return once(program, graph.path)._replace(seconds=statistics.median(times))
+
+    yield Job("read", partial(cost, slice(1, 3)), "read")
+    yield Job("read, first in a process", partial(cost, slice(1)), "read")
 
 
 def headline(graph: Graph) -> Iterator[Job]:
     whole = partial(evaluation, graph, samples=False)
-    yield reading(graph)
+    yield from reading(graph)
     yield whole("adamic-adar, top 10", "-p", "adamic-adar", *TOP_10, peer="adamic-adar")
     yield whole("adamic-adar, auc-exact", "-p", "adamic-adar", "--metrics", "auc-exact",
                 floor="paths")
@@ -63,7 +81,7 @@ def headline(graph: Graph) -> Iterator[Job]:
     for spec in ("katz", "l3", "local-path"):
         yield evaluation(graph, f"{spec}, top 10", "-p", spec, *TOP_10, peer=spec)
     yield whole("nine local indices, top 10", *each(LOCAL), *TOP_10, floor="paths")
-    yield command("stats", "stats", graph.path, peer="distances")
+    yield command("stats", "stats", graph.path, peer="all-distances")
     for name, specs in (("2", ["hits-tversky:b=sweep:1:5"]),
                         ("8", ["hits-tversky:b=sweep:1:5,alpha=sweep:0.65:0.75:0.85:0.95"])):
         yield whole(f"hits-tversky, {name} variants, per-user", *each(specs), "--directed",
@@ -122,7 +140,7 @@ def readers(graph: Graph) -> Iterator[Job]:
         rows = (line.split() for line in graph.path.read_text().splitlines())
         return "source,target\n" + "".join(f'"user {row[0]}","user {row[1]}"\n' for row in rows)
 
-    yield reading(graph)
+    yield from reading(graph)
     writers: dict[str, Callable[[Path], object]] = {
         ".gz": lambda path: path.write_bytes(gzip.compress(graph.path.read_bytes(), 6)),
         ".bz2": lambda path: path.write_bytes(bz2.compress(graph.path.read_bytes())),
@@ -149,7 +167,7 @@ def commands(graph: Graph) -> Iterator[Job]:
         lines = "".join(f"+ {u} {v}\n? {u}\n" for u, v in zip(names, names[1:]))
         return process(PROGRAM, "recommend", path, "-p", "friendtns", "--stream", stdin=lines)
 
-    yield command("stats", "stats", path, peer="distances")
+    yield command("stats", "stats", path, peer="all-distances")
     yield command("split", "split", path, "--out", path.with_suffix(".split"), floor="links")
     yield command("recommend adamic-adar", "recommend", path, "-p", "adamic-adar", floor="paths")
     yield Job("recommend --stream, 2,000 changes and queries", stream, floor="links")
@@ -163,12 +181,6 @@ def commands(graph: Graph) -> Iterator[Job]:
 
 def interfaces(graph: Graph) -> Iterator[Job]:
     """Common neighbours by each way in."""
-    def compiled(source: str, *flags: object) -> Path:
-        output = graph.path.with_name(Path(source).stem)
-        subprocess.run(["cc", "-O2", "-I", ROOT / "core", ROOT / source, "-o", output,
-                        *map(str, flags)], check=True)
-        return output
-
     def config() -> Path:
         path = graph.path.with_suffix(".ini")
         path.write_text(f"[experiment]\nmetrics = precision,recall\nk = 10\n[dataset d]\n"
@@ -176,12 +188,11 @@ def interfaces(graph: Graph) -> Iterator[Job]:
         return path
 
     def api() -> Cost:
-        program = compiled("bench/speed/api.c", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib",
-                           "-llinkeval")
+        program = compiled(graph, "bench/speed/api.c", *LIBRARY)
         return per_run(lambda count: process(program, graph.path, count))
 
     def plugin() -> Cost:
-        library = compiled("examples/plugin.c", "-shared", "-fPIC")
+        library = compiled(graph, "examples/plugin.c", "-shared", "-fPIC")
         return one_more_run(graph.path, None, "-p", f"plugin:path={library}", *TOP_10)
 
     def python() -> Cost:

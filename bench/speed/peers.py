@@ -1,8 +1,10 @@
-"""Times other libraries on linkeval's jobs: peers.py LIBRARY GRAPH JOB...
+"""Times other libraries on linkeval's jobs: peers.py LIBRARY GRAPH JOB
 
-Prints a row "job<TAB>seconds" for each job that the library can do, for all users of a 50% holdout
-on every core. Reading, splitting and measuring are left out. So is ranking, for walks and
-distances, which are timed on a sample of the users. Each figure thus favours the peer.
+Prints "job<TAB>seconds" if the library can do the job, for all users of a 50% holdout, or with
+"all-" before the job of the whole graph, on every core.
+
+Reading, splitting and measuring are left out. So is ranking, for walks and distances, which are
+timed on a sample of the users. Each figure thus favours the peer.
 """
 import sys
 from types import SimpleNamespace
@@ -183,12 +185,11 @@ LIBRARIES = {"scipy": scipy_jobs, "igraph": igraph_jobs, "networkit": networkit_
 
 
 def main() -> None:
-    library, path, *wanted = sys.argv[1:]
-    jobs = LIBRARIES[library](hold_out(path))
-    for job in wanted:
-        if job in jobs:
-            # The better of two, since the first may have to compile or to fill caches.
-            print(f"{job}\t{min(jobs[job](), jobs[job]())}", flush=True)
+    library, path, job = sys.argv[1:]
+    jobs = LIBRARIES[library](hold_out(path, hides=not job.startswith("all-")))
+    if work := jobs.get(job.removeprefix("all-")):
+        # The better of two, since the first may have to compile or to fill caches.
+        print(f"{job}\t{min(work(), work())}")
 
 
 if __name__ == "__main__":

@@ -70,6 +70,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--parts", default=",".join(PARTS), help="default: %(default)s")
     parser.add_argument("--graphs", help=f"some of {','.join(graphs.KNOWN)}")
     parser.add_argument("--only", default="", help="a pattern that the job's name must match")
+    parser.add_argument("--with-peer", action="store_true", help="only the jobs that have a peer")
     parser.add_argument("--peer-python", default=sys.executable,
                         help="the Python that has the peers; those that it lacks are left out")
     return parser.parse_args()
@@ -85,7 +86,7 @@ def main() -> None:
 
     def time_all(chosen: Iterable[jobs.Job], graph: graphs.Graph | None) -> None:
         rows.extend(time_job(job, graph, options.peer_python) for job in chosen
-                    if re.search(options.only, job.name))
+                    if re.search(options.only, job.name) and (job.peer or not options.with_peer))
 
     with tempfile.TemporaryDirectory() as folder:
         load = cache(lambda name: graphs.load(name, Path(folder)))
