@@ -2,6 +2,7 @@
 
 #include "core/input/cell.h"
 #include "core/input/date.h"
+#include "core/input/plain_rows.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -241,66 +242,6 @@ static le_status check_comment(parser *state, const char *text, le_error *error)
     return LE_OK;
 }
 
-/* Whether the line is two numerals, and perhaps more whole numbers, with single separators. Such a
- * row needs none of add_row()'s checks. */
-LE_INLINE bool read_plain_row(const char *line, const char *end, char separator, size_t width,
-                              le_node *source, le_node *target)
-{
-    const char other = separator == LE_BLANKS ? '\t' : separator;
-    if (G_UNLIKELY(*line == ' ')) line++;
-    if (G_UNLIKELY(end > line && end[-1] == '\r')) end--;
-    const size_t length = (size_t)(end - line);
-    if (length >= 32) return false;
-    const uint32_t last = UINT32_C(1) << length;
-    const uint32_t stops = (~le_bytes_within(line, '0', '9') & (last - 1)) | last;
-    if ((size_t)__builtin_popcount(stops) != width) return false;
-    const size_t first = (size_t)__builtin_ctz(stops);
-    const size_t second = (size_t)__builtin_ctz(stops & (stops - 1)) - first - 1;
-    if ((line[first] != separator && line[first] != other) || !le_digits_are_numeral(line, first) ||
-        !le_digits_are_numeral(line + first + 1, second))
-        return false;
-    for (uint32_t rest = stops & (stops - 1); rest != last; rest &= rest - 1) {
-        const char *const gap = line + __builtin_ctz(rest);
-        if (*gap != line[first] || !g_ascii_isdigit(gap[1])) return false;
-    }
-    *source = le_numeral_node(line, first);
-    *target = le_numeral_node(line + first + 1, second);
-    return true;
-}
-
-/* Returns the first line that is not a plain row. The lines' ends are found apart from their
- * cells, so that one line need not wait for the one before. */
-LE_INLINE char *take_plain_rows_of(size_t width, char separator, char *text, const char *end,
-                                   le_rows *rows)
-{
-    le_node *const sources = rows->source, *const targets = rows->target;
-    size_t row = rows->count;
-    for (char *block = text; block < end; block += 64) {
-        uint64_t ends = le_bytes_within(block, '\n', '\n') |
-                        (uint64_t)le_bytes_within(block + 32, '\n', '\n') << 32;
-        for (; ends != 0; ends &= ends - 1, row++) {
-            char *const line_end = block + __builtin_ctzll(ends);
-            if (!read_plain_row(text, line_end, separator, width, &sources[row], &targets[row]))
-                goto done;
-            text = line_end + 1;
-        }
-        if (block > text) break;
-    }
-done:
-    rows->count = row;
-    return text;
-}
-
-LE_KERNEL static char *take_plain_rows(const le_layout *layout, char *text, const char *end,
-                                       le_chunk *chunk)
-{
-    const size_t before = chunk->rows.count, width = layout->width;
-    text = width == 2 ? take_plain_rows_of(2, layout->separator, text, end, &chunk->rows)
-                      : take_plain_rows_of(width, layout->separator, text, end, &chunk->rows);
-    chunk->lines += chunk->rows.count - before;
-    return text;
-}
-
 static bool may_have_plain_rows(const parser *state)
 {
     const le_layout *const layout = state->layout;
@@ -317,7 +258,10 @@ LE_INLINE le_status parse_lines(parser *state, char *text, const char *end, char
     /* Lines in a row that may fail to be plain before it is no longer tried. */
     for (int tries = may_have_plain_rows(state) ? PATIENCE : 0; text < end;) {
         if (tries > 0) {
-            char *const rest = take_plain_rows(state->layout, text, end, state->chunk);
+            le_rows *const rows = &state->chunk->rows;
+            const size_t before = rows->count;
+            char *const rest = le_take_plain_rows(state->layout, text, end, rows);
+            state->chunk->lines += rows->count - before;
             tries = rest > text ? PATIENCE : tries - 1;
             if ((text = rest) == end) break;
         }

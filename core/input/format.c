@@ -28,6 +28,8 @@ le_status le_listing_read(le_stream *stream, const le_table *table, le_listing *
     const char *bytes = NULL;
     size_t size = 0;
     LE_TRY(le_stream_peek(stream, HEAD_BYTES, &bytes, &size, error));
+    if (size > 0 && g_ascii_isdigit(*bytes))
+        return le_edge_list_read(stream, table, listing, error);
     g_autofree char *head = g_strndup(bytes, size);
     if (begins_with(head, "[ \t]*%+ *MatrixMarket[ \t]"))
         return le_matrix_market_read(stream, table, listing, error);

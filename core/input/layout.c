@@ -69,8 +69,11 @@ static bool is_like_next(const evidence *seen, size_t line, const size_t *column
 
 static bool is_named_header(const evidence *seen, size_t line, size_t *columns)
 {
+    const char *const text = seen->sample.lines[line].text;
     bool numbered = false;
-    if (!le_header_columns(seen->sample.lines[line].cells, columns, &numbered)) return false;
+    if (!text[strspn(text, "0123456789 \t,;")] ||
+        !le_header_columns(seen->sample.lines[line].cells, columns, &numbered))
+        return false;
     /* "Links from Jan to May" is a title. */
     if (line + 1 < seen->sample.count && seen->sample.separator == LE_BLANKS &&
         seen->sample.lines[line].count > seen->sample.lines[seen->sample.count - 1].count + 1)

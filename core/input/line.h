@@ -71,24 +71,6 @@ LE_INLINE char *le_scan(char *text, char separator)
 #endif
 }
 
-/* A bit for each of the next 32 bytes that lies between the two, both included. */
-LE_INLINE uint32_t le_bytes_within(const char *text, char least, char most)
-{
-    uint32_t bits = 0;
-#ifdef __SSE2__
-    for (unsigned half = 0; half < 32; half += sizeof(__m128i)) {
-        const __m128i above =
-            _mm_sub_epi8(_mm_loadu_si128((const __m128i *)(text + half)), _mm_set1_epi8(least));
-        const __m128i capped = _mm_min_epu8(above, _mm_set1_epi8((char)(most - least)));
-        bits |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(capped, above)) << half;
-    }
-#else
-    for (unsigned i = 0; i < 32; i++)
-        bits |= (uint32_t)(text[i] >= least && text[i] <= most) << i;
-#endif
-    return bits;
-}
-
 LE_INLINE char *le_skip_blanks(char *text, char separator)
 {
     while (*text == ' ' || (*text == '\t' && separator != '\t'))

@@ -15,10 +15,10 @@ enum { LE_NUMERAL_DIGITS = 7 };
 /* Whether so many digits are a numeral. */
 LE_INLINE bool le_digits_are_numeral(const char *text, size_t length)
 {
-    return (length - 1 < LE_NUMERAL_DIGITS) & ((*text != '0') | (length == 1));
+    return length - 1 < LE_NUMERAL_DIGITS && (G_LIKELY(*text != '0') || length == 1);
 }
 
-/* The bytes of a name of 1 to 8, less '0' each, with the last one highest. */
+/* The bytes of a name of 1 to 8, less '0' each, with the last one highest. Reads 8. */
 LE_INLINE uint64_t le_numeral_digits(const char *text, size_t length)
 {
     uint64_t word;
@@ -26,13 +26,21 @@ LE_INLINE uint64_t le_numeral_digits(const char *text, size_t length)
     return (GUINT64_FROM_LE(word) ^ UINT64_C(0x3030303030303030)) << (64 - 8 * length);
 }
 
-/* Eight bytes of the text must be readable. Joins digits in pairs, fours and eights. */
+/* Joins digits in pairs, and those in fours. */
+LE_INLINE uint32_t le_four_digits(uint32_t digits)
+{
+    return ((digits * (10 << 8 | 1) >> 8) & 0x00ff00ff) * (100 << 16 | 1) >> 16;
+}
+
+LE_INLINE le_node le_digits_node(uint64_t digits)
+{
+    return LE_NUMERAL |
+           (le_four_digits((uint32_t)digits) * 10000 + le_four_digits((uint32_t)(digits >> 32)));
+}
+
 LE_INLINE le_node le_numeral_node(const char *text, size_t length)
 {
-    uint64_t word = le_numeral_digits(text, length);
-    word = (word * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
-    word = (word * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
-    return LE_NUMERAL | (le_node)((word * (UINT64_C(10000) << 32 | 1)) >> 32);
+    return le_digits_node(le_numeral_digits(text, length));
 }
 
 LE_INLINE bool le_is_numeral(le_span name)

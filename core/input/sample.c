@@ -20,17 +20,15 @@ static void clear_line(le_sampled_line *line)
 /* A line that cannot be cut has one cell. Empty ones fill up to USUAL_CELLS. */
 static char **cut(const char *text, char separator, size_t *count)
 {
-    g_autofree char *copy = g_strdup_printf("%s\n%*s", text, LE_LINE_PADDING, "");
+    g_autofree char *copy = g_malloc0(strlen(text) + 1 + LE_LINE_PADDING);
+    *g_stpcpy(copy, text) = '\n';
     le_line line;
     le_cut_line(copy, separator, &line);
     *count = line.problem ? 1 : line.count;
-    GPtrArray *const cells = g_ptr_array_new();
-    for (size_t i = 0; i < *count; i++)
-        g_ptr_array_add(cells, g_strndup(line.cells[i].text, line.cells[i].length));
-    while (cells->len < USUAL_CELLS)
-        g_ptr_array_add(cells, g_strdup(""));
-    g_ptr_array_add(cells, NULL);
-    return (char **)g_ptr_array_free(cells, false);
+    char **const cells = g_new0(char *, MAX(*count, USUAL_CELLS) + 1);
+    for (size_t i = 0; i < MAX(*count, USUAL_CELLS); i++)
+        cells[i] = i < *count ? g_strndup(line.cells[i].text, line.cells[i].length) : g_strdup("");
+    return cells;
 }
 
 /* Whether the window holds enough lines. */
