@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { SHORT = 32, VECTOR = 8 };
+enum { TINY = 4, SHORT = 32, VECTOR = 8 };
 
 /* Each key's place is the number of greater ones, which vector compares count quickly. */
 LE_KERNEL static void sort_short(le_key *keys, size_t count)
@@ -77,6 +77,15 @@ static void sort_places(le_key *keys, size_t count, size_t first, size_t last)
 
 void le_sort_keys(le_key *keys, size_t count)
 {
+    if (count <= TINY) {
+        for (size_t end = 1; end < count; end++)
+            for (size_t i = end; i > 0; i--) {
+                const le_key a = keys[i - 1], b = keys[i];
+                keys[i - 1] = MAX(a, b);
+                keys[i] = MIN(a, b);
+            }
+        return;
+    }
     sort_places(keys, count, 0, count);
 }
 

@@ -11,30 +11,29 @@ typedef struct {
     bool *is_compared;                /* by hit; NULL if there is no sample to score */
 } findings;
 
-/* A link that two users hide is counted for the lesser of them. */
+/* Whether u's fold answers for a link that its training graph lacks. A link that two users hide is
+ * counted for the lesser of them. */
 static bool is_counted_for(const le_split *split, le_node u, le_node v)
 {
-    if (split->whole.directed) return true;
-    return split->fold_of ? u < v || le_find_arc(&split->probe, v, u) == LE_NO_ARC : u < v;
+    if (!split->fold_of) return split->whole.directed | (u < v);
+    return le_split_in_fold(split, u) && le_find_arc(&split->probe, u, v) != LE_NO_ARC &&
+           (split->whole.directed || u < v || le_find_arc(&split->probe, v, u) == LE_NO_ARC);
 }
 
+/* Goes through the nodes that have no training link, since all of theirs are hidden. */
 static size_t count_cold_links(const le_split *split)
 {
-    const le_adjacency *const probe = &split->probe;
+    const le_adjacency out = split->whole.out, in = split->whole.in;
     const uint32_t *const degree = split->train.degree;
-    const le_node node_count = split->whole.node_count;
     size_t count = 0;
-#pragma omp parallel for schedule(dynamic, 1024) reduction(+ : count) if (node_count > 8192)
-    for (le_node u = 0; u < node_count; u++) {
-        if (!le_split_in_fold(split, u)) continue;
-        for (size_t arc = probe->begin[u]; arc < probe->end[u]; arc++) {
-            const le_node v = probe->nodes[arc];
-            const bool is_cold = (degree[u] == 0) | (degree[v] == 0);
-            /* Without folds, going on is cheaper than guessing wrong. */
-            if (split->fold_of && !is_cold) continue;
-            const bool is_positive = !probe->values || probe->values[arc] > 0;
-            count += is_cold & is_positive & is_counted_for(split, u, v);
-        }
+    for (le_node u = 0; u < split->whole.node_count; u++) {
+        if (degree[u] > 0) continue;
+        for (size_t arc = out.begin[u]; arc < out.end[u]; arc++)
+            count +=
+                (!out.values || out.values[arc] > 0) & is_counted_for(split, u, out.nodes[arc]);
+        for (size_t arc = in.begin[u]; arc < in.end[u]; arc++)
+            count += (!in.values || in.values[arc] > 0) & (degree[in.nodes[arc]] > 0) &
+                     is_counted_for(split, in.nodes[arc], u);
     }
     return count;
 }

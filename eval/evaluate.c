@@ -14,9 +14,11 @@ typedef struct {
     le_ranking_layout layout;
     le_ranker **rankers; /* per thread */
     le_tally *tallies;   /* per spec */
-    bool counts_non_links;
+    bool counts_non_links, pools_pairs;
 
-    bool hits_only;   /* in the current pass */
+    bool hits_only;                     /* in the current pass */
+    le_pair_kind kinds[LE_PAIRS_COUNT]; /* of the pairs that it asks for */
+    size_t kind_count;
     uint32_t *places; /* of the current pass's items */
     size_t item_count;
     double share_per_item, busy_seconds;
@@ -30,19 +32,14 @@ static void evaluator_clear(evaluator *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(evaluator, evaluator_clear)
 
-static le_pair_kind kinds_asked(const evaluator *self)
-{
-    return self->hits_only ? LE_PAIRS_HITS + 1 : LE_PAIRS_COUNT;
-}
-
 static size_t list_targets(void *context, size_t item, le_node *targets)
 {
     const evaluator *const self = context;
     const size_t place = self->places[item];
     size_t total = 0;
-    for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++) {
-        const le_pair_list *const pairs = &self->plan->pairs[kind];
-        const size_t count = le_plan_pair_count(self->plan, kind, place);
+    for (size_t i = 0; i < self->kind_count; i++) {
+        const le_pair_list *const pairs = &self->plan->pairs[self->kinds[i]];
+        const size_t count = pairs->begin[place + 1] - pairs->begin[place];
         if (targets && count > 0)
             memcpy(targets + total, pairs->nodes + pairs->begin[place], count * sizeof *targets);
         total += count;
@@ -66,14 +63,15 @@ static le_query ask(void *context, size_t item)
     for (size_t c = 0; c < protocol->cutoff_count; c++)
         query.top = MAX(query.top, le_cutoff_size(protocol->cutoffs[c], query.known_count));
     query.top = MIN(query.top, plan->split->train.node_count);
-    query.loose_targets = !query.whole_row && !le_plan_pools_pairs(plan);
+    query.loose_targets = !query.whole_row && !self->pools_pairs;
     query.named = protocol->metrics[LE_COVERAGE];
     return query;
 }
 
 static void keep_keys(const evaluator *self, le_tally *tally, size_t place, const le_key *keys)
 {
-    for (le_pair_kind kind = 0; kind < kinds_asked(self); kind++) {
+    for (size_t i = 0; i < self->kind_count; i++) {
+        const le_pair_kind kind = self->kinds[i];
         const size_t count = le_plan_pair_count(self->plan, kind, place);
         const bool is_known = kind == LE_PAIRS_HITS && self->counts_non_links && !self->hits_only;
         if (tally->keys[kind] && !is_known)
@@ -88,7 +86,7 @@ static void receive(void *context, size_t thread, size_t item, const le_answer *
     const evaluator *const self = context;
     const size_t place = self->places[item];
     le_tally *const tally = &self->tallies[answer->variant];
-    keep_keys(self, tally, place, answer->target_keys);
+    if (self->pools_pairs) keep_keys(self, tally, place, answer->target_keys);
     if (self->hits_only) return;
 
     const size_t hits = le_plan_pair_count(self->plan, LE_PAIRS_HITS, place);
@@ -129,6 +127,9 @@ static le_status run_pass(evaluator *self, const le_model *model, uint32_t fold,
     const le_plan *const plan = self->plan;
     const size_t begin = plan->fold_begin[fold], end = plan->fold_begin[fold + 1];
     self->hits_only = hits_only;
+    self->kind_count = 0;
+    for (le_pair_kind kind = 0; kind < (hits_only ? LE_PAIRS_HITS + 1 : LE_PAIRS_COUNT); kind++)
+        if (plan->pairs[kind].begin) self->kinds[self->kind_count++] = kind;
     size_t count = 0;
     for (size_t place = begin; place < end; place++) {
         self->places[count] = (uint32_t)place;
@@ -224,8 +225,10 @@ le_status le_evaluate(const le_evaluation *evaluation, le_piece *pieces, le_erro
     const bool *const asked = plan->protocol->metrics;
     const uint32_t fold_count = plan->split->fold_count;
     le_team *const team = evaluation->team;
-    g_auto(evaluator) self = {
-        .job = evaluation, .plan = plan, .counts_non_links = asked[LE_AUC_EXACT] || asked[LE_AUPR]};
+    g_auto(evaluator) self = {.job = evaluation,
+                              .plan = plan,
+                              .counts_non_links = asked[LE_AUC_EXACT] || asked[LE_AUPR],
+                              .pools_pairs = le_plan_pools_pairs(plan)};
     LE_TRY(le_team_agree(team, prepare(&self, error), error));
 
     /* aupr ranks across folds, so it needs the hits of them all first. */

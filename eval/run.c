@@ -1,6 +1,7 @@
 #include "eval/run.h"
 
 #include "core/isolate.h"
+#include "eval/ahead.h"
 #include "eval/evaluate.h"
 #include "eval/pass.h"
 #include "eval/stream.h"
@@ -24,6 +25,7 @@ typedef struct {
     size_t count;
     double weight; /* of the current stage in the specs' progress */
     bool interrupted;
+    le_ahead ahead; /* in a child */
 } party;
 
 static void party_clear(party *self)
@@ -116,15 +118,14 @@ static le_status prepare(const le_run *run, le_split *split, le_plan *plan, le_e
 
 static le_status work_in_child(void *context, uint32_t number, GByteArray *reply, le_error *error)
 {
-    const party *const first = context;
+    party *const first = context;
     le_run run = *first->run;
     run.run = number;
     run.listener = (le_run_listener){0};
     run.is_in_child = true;
-    g_auto(le_split) split = {0};
-    g_auto(le_plan) plan = {0};
-    LE_TRY(prepare(&run, &split, &plan, error));
-    g_auto(party) self = {&run, &plan, .specs = {first->specs[0]}, .count = 1};
+    const le_plan *plan = NULL;
+    LE_TRY(le_ahead_plan(&first->ahead, run.dataset, run.protocol, number, &plan, error));
+    g_auto(party) self = {&run, plan, .specs = {first->specs[0]}, .count = 1};
     LE_TRY(evaluate_here(&self, error));
     le_piece_pack(&self.pieces[0], reply);
     return LE_OK;

@@ -3,12 +3,10 @@
 #include "eval/experiment/task.h"
 
 #include "core/child.h"
+#include "eval/ahead.h"
 #include "eval/experiment/ledger.h"
 
 #include <omp.h>
-
-/* Below this many links, a run is too short for its users to keep many threads busy. */
-enum { SMALL_GRAPH = 200000 };
 
 void le_task_init(le_task *task, le_workshop *workshop, const le_study *study, size_t probe)
 {
@@ -141,7 +139,7 @@ le_status le_task_work(le_task *task, le_error *error)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)le_child_free);
 
     size_t done = 0;
-    if (kinds == LE_BUILT_IN && task->study->dataset->graph.link_count < SMALL_GRAPH) {
+    if (kinds == LE_BUILT_IN && task->study->dataset->graph.link_count < LE_SMALL_GRAPH) {
         uint64_t threads = (uint64_t)omp_get_max_threads();
         if (cluster) cluster->team->sum(cluster->team, &threads, 1);
         /* Even a part of the threads does better with a run each than all of them with one. */
