@@ -59,7 +59,7 @@ def tables(linkeval, out):
 @pytest.mark.parametrize("ranks, runs", [(1, 2), (2, 3), (3, 1), (3, 4)])
 def test_ranks_change_nothing(linkeval, mpirun, ranks, runs):
     done = mpirun(ranks, "c.ini", f"--runs={runs}", "--out=many")
-    assert done.stdout.count("Results: ") == 1
+    assert done.stdout.count("Results: ") == 1 and "\x1b" not in done.stdout
     assert (linkeval.folder / "calls").read_text() == "\n" * runs
     assert tables(linkeval, "many") == tables(linkeval, linkeval.run("c.ini", f"--runs={runs}"))
 

@@ -139,6 +139,8 @@ static void share_cores(void)
 le_status le_cluster_start(le_error *error)
 {
     int level = 0, rank = 0, size = 0;
+    /* mpirun gives each rank a terminal, even where its own output is a job's log. */
+    g_setenv("NO_COLOR", "1", false);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
