@@ -145,7 +145,7 @@ le_status le_graph_complete(le_pool *pool, le_graph *graph, le_error *error)
     graph->degree = le_new(pool, uint32_t, node_count);
     if (pool->failed) return le_out_of_memory(error);
     size_t arcs = 0;
-#pragma omp parallel for schedule(dynamic, ROWS_PER_TASK) reduction(+ : arcs)                      \
+#pragma omp parallel for schedule(static, ROWS_PER_TASK) reduction(+ : arcs)                      \
     if (node_count > (graph->directed ? ROWS_PER_TASK : MANY))
     for (le_node u = 0; u < node_count; u++) {
         const uint32_t count = le_arc_count(&graph->out, u);

@@ -3,6 +3,8 @@
  * a counting sort, in which each part of the work has its own counters. O(rows + parts x nodes). */
 #include "core/input/links.h"
 
+#include "core/simd.h"
+
 #include <omp.h>
 #include <string.h>
 
@@ -26,14 +28,15 @@ static void reset(const dealer *deal)
 }
 
 /* Turns each part's counts into its first places. They follow the `sizes` that are taken. */
-static void assign_places(const dealer *deal)
+LE_KERNEL static void assign_places(const dealer *deal)
 {
     for (size_t part = 0; part < deal->parts; part++) {
-        uint32_t *const counters = counters_of(deal, part);
-        for (le_node u = 0; u < deal->node_count; u++) {
+        uint32_t *const restrict counters = counters_of(deal, part);
+        uint32_t *const restrict sizes = deal->sizes;
+        for (size_t u = 0, end = deal->node_count; u < end; u++) {
             const uint32_t count = counters[u];
-            counters[u] = deal->sizes[u];
-            deal->sizes[u] += count;
+            counters[u] = sizes[u];
+            sizes[u] += count;
         }
     }
 }
@@ -70,7 +73,7 @@ static le_status group_rows(le_pool *pool, const dealer *deal, const le_rows *ro
     for (size_t part = 0; part < deal->parts; part++) {
         uint32_t *const places = counters_of(deal, part);
         le_node *const nodes = lists->nodes;
-        for (le_node u = 0; u < deal->node_count; u++)
+        for (size_t u = 0, count = deal->node_count; u < count; u++)
             places[u] += (uint32_t)lists->begin[u];
         const size_t end = rows->count * (part + 1) / deal->parts;
         for (size_t i = rows->count * part / deal->parts; i < end; i++) {
@@ -82,14 +85,14 @@ static le_status group_rows(le_pool *pool, const dealer *deal, const le_rows *ro
 }
 
 /* Cuts the nodes into parts with about as many arcs each. */
-static void share_out(const dealer *deal, const le_adjacency *lists, le_node *bounds)
+LE_KERNEL static void share_out(const dealer *deal, const le_adjacency *lists, le_node *bounds)
 {
     size_t total = 0, sum = 0;
     for (le_node u = 0; u < deal->node_count; u++)
         total += le_arc_count(lists, u);
     le_node u = 0;
     for (size_t part = 0; part < deal->parts; part++) {
-        for (; sum < total * part / deal->parts; u++)
+        for (const size_t share = total * part / deal->parts; sum < share; u++)
             sum += le_arc_count(lists, u);
         bounds[part] = u;
     }

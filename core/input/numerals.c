@@ -86,13 +86,23 @@ static uint64_t window_of(uint32_t value, uint32_t length)
 }
 
 /* Moves the run to the first member from its value on, which must exist. */
-static void find_member(const word *words, run *of)
+LE_INLINE void find_member(const word *words, run *of)
 {
     uint32_t bits = words[of->value / BITS].bits >> of->value % BITS;
     for (; bits == 0; bits = words[of->value / BITS].bits)
         of->value = (of->value / BITS + 1) * BITS;
     of->value += (uint32_t)__builtin_ctz(bits);
     of->window = window_of(of->value, of->length);
+}
+
+/* The next member mostly differs in the last digit alone. */
+LE_INLINE void step(const word *words, run *of)
+{
+    of->value++;
+    if (of->value % 10 != 0 && words[of->value / BITS].bits >> of->value % BITS & 1)
+        of->window += UINT64_C(1) << (64 - 8 * of->length);
+    else
+        find_member(words, of);
 }
 
 /* Puts the run in the place of the first, or further on, so that the runs are in order. */
@@ -134,8 +144,7 @@ le_node le_numerals_write(le_numeral_walk *walk, uint64_t limit, le_node place, 
             texts[place] = memcpy(next, &bytes, sizeof bytes);
             next += first.length + 1;
             places[first.rank++] = place++;
-            first.value++;
-            if (first.rank < first.end_rank) find_member(words, &first);
+            if (first.rank < first.end_rank) step(words, &first);
         } while (first.rank < first.end_rank && first.window < rival);
         if (first.rank < first.end_rank)
             replace_first(walk, first);
