@@ -17,7 +17,6 @@ Work = Callable[[Any], object]
 
 @dataclass
 class Holdout:
-    path: str
     links: Any  # training links, each once
     matrix: Any  # the same as a symmetric CSR matrix
     users: Any  # the nodes with a hidden link, shuffled
@@ -38,7 +37,8 @@ class Holdout:
 
 def read_links(path: str) -> Any:
     """Distinct undirected links between nodes numbered from 0."""
-    table = pd.read_csv(path, sep=r"\s+", comment="#", header=None, usecols=(0, 1))
+    table = pd.read_csv(path) if path.endswith(".csv") else pd.read_csv(
+        path, sep=r"\s+", comment="#", header=None, usecols=(0, 1))
     codes, names = pd.factorize(table.to_numpy().ravel())
     first, second = codes[0::2], codes[1::2]
     packed = np.minimum(first, second) * len(names) + np.maximum(first, second)
@@ -52,7 +52,7 @@ def hold_out(path: str, hides: bool = True) -> Holdout:
     random = np.random.default_rng(0)
     kept, hidden = np.array_split(random.permutation(links), 2) if hides else (links, links)
     half = scipy.sparse.csr_matrix((np.ones(len(kept)), tuple(kept.T)), shape=(size, size))
-    return Holdout(path, kept, half + half.T, random.permutation(np.unique(hidden)))
+    return Holdout(kept, half + half.T, random.permutation(np.unique(hidden)))
 
 
 def blocks(users: Any, size: int) -> Iterator[Any]:

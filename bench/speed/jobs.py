@@ -29,6 +29,7 @@ class Job:
     measure: Callable[[], Cost]
     peer: str = ""  # a job of peers.py
     floor: str = ""  # else a key of Graph.steps
+    suffix: str = ".txt"  # of the peer's file
 
 
 def evaluation(graph: Graph, name: str, *arguments: object, peer: str = "", floor: str = "",
@@ -56,17 +57,18 @@ def compiled(graph: Graph, source: str, *flags: object) -> Path:
     return output
 
 
-def reading(graph: Graph) -> Iterator[Job]:
-    """The peers are timed on their second and third reading; a command has only its first."""
-    def cost(readings: slice) -> Cost:
-        program = compiled(graph, "bench/speed/read.c", *LIBRARY)
-        times = [min(map(float, subprocess.check_output(
-            [program, graph.path], env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-        ).split()[readings])) for _ in range(9)]
-        return once(program, graph.path)._replace(seconds=statistics.median(times))
+def reading_cost(graph: Graph, path: Path, readings: int = 3) -> Cost:
+    """The best of a process's first readings, as for the peers."""
+    program = compiled(graph, "bench/speed/read.c", *LIBRARY)
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    times = [min(map(float, subprocess.check_output([program, path], env=environment)
+                     .split()[:readings])) for _ in range(5)]
+    return once(program, path)._replace(seconds=statistics.median(times))
 
-    yield Job("read", partial(cost, slice(1, 3)), "read")
-    yield Job("read, first in a process", partial(cost, slice(1)), "read")
+
+def reading(graph: Graph) -> Iterator[Job]:
+    yield Job("read", partial(reading_cost, graph, graph.path), "read")
+    yield Job("read, first in a process", partial(reading_cost, graph, graph.path, 1), "first-read")
 
 
 def headline(graph: Graph) -> Iterator[Job]:
@@ -131,7 +133,7 @@ def protocols(graph: Graph) -> Iterator[Job]:
 def readers(graph: Graph) -> Iterator[Job]:
     def read(suffix: str, write: Callable[[Path], object]) -> Cost:
         write(path := graph.path.with_suffix(suffix))
-        return after_start("stats", path, "--only", "nodes")
+        return reading_cost(graph, path)
 
     def as_igraph() -> igraph.Graph:
         return igraph.Graph.Read_Ncol(str(graph.path), weights=False)
@@ -151,7 +153,8 @@ def readers(graph: Graph) -> Iterator[Job]:
         ".net": lambda path: as_igraph().write_pajek(str(path)),
     }
     for suffix, write in writers.items():
-        yield Job(f"read {suffix}", partial(read, suffix, write), floor="links")
+        peer = "read" * (suffix in (".gz", ".bz2", ".xz", ".csv"))  # igraph reads the others for us
+        yield Job(f"read {suffix}", partial(read, suffix, write), peer, "links", suffix)
 
 
 def commands(graph: Graph) -> Iterator[Job]:

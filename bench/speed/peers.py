@@ -12,7 +12,8 @@ from typing import Any, Callable
 
 import numpy as np
 
-from holdout import CORES, TOP, Holdout, blocks, forked, hold_out, read_links, seconds, threaded
+from holdout import CORES, TOP, Holdout, blocks, forked, hold_out, seconds, threaded
+from peer_readers import READERS
 
 Jobs = dict[str, Callable[[], float]]
 
@@ -81,7 +82,6 @@ def scipy_jobs(data: Holdout) -> Jobs:
         return forked(data, work, SAMPLE)
 
     return {
-        "read": lambda: seconds(lambda: read_links(data.path)),
         **{job: lambda job=job: multiply(products(data)[job])  # type: ignore[misc]
            for job in products(data)},
         "local-path": lambda: forked(data, local_path, 4 * SAMPLE),
@@ -99,8 +99,6 @@ def igraph_jobs(data: Holdout) -> Jobs:
     graph = igraph.Graph(data.matrix.shape[0], data.links.tolist())
     lengths = data.lengths(*data.links.T).tolist()
     return {
-        "read": lambda: seconds(
-            lambda: igraph.Graph.Read_Ncol(data.path, directed=False).simplify()),
         "rwr": lambda: forked(data, lambda users: [
             graph.personalized_pagerank(reset_vertices=[int(u)]) for u in users], SAMPLE // 4),
         "distances": lambda: forked(data, lambda users: graph.distances(users.tolist()), SAMPLE),
@@ -116,11 +114,7 @@ def networkit_jobs(data: Holdout) -> Jobs:
     graph = networkit.GraphFromCoo(ends, n=data.matrix.shape[0])
     weighted = networkit.GraphFromCoo((data.lengths(*ends), ends), n=data.matrix.shape[0],
                                       weighted=True)
-    with open(data.path) as file:
-        separator = "\t" if "\t" in file.readline() else " "
-    reader = networkit.graphio.EdgeListReader(separator, 0, continuous=False)
     return {
-        "read": lambda: seconds(lambda: reader.read(data.path)),
         "distances": lambda: threaded(
             data, lambda users: networkit.distance.SPSP(graph, users.tolist()).run(), SAMPLE),
         "lengths": lambda: threaded(
@@ -184,12 +178,20 @@ LIBRARIES = {"scipy": scipy_jobs, "igraph": igraph_jobs, "networkit": networkit_
              "graphblas": graphblas_jobs}
 
 
+def time_job(library: str, path: str, job: str) -> float | None:
+    if job in ("read", "first-read"):
+        read = READERS[library](path) if library in READERS else None
+        return min(seconds(read) for _ in range(3 if job == "read" else 1)) if read else None
+    jobs = LIBRARIES[library](hold_out(path, hides=not job.startswith("all-")))
+    work = jobs.get(job.removeprefix("all-"))
+    # The better of two, since the first may have to compile or to fill caches.
+    return min(work(), work()) if work else None
+
+
 def main() -> None:
     library, path, job = sys.argv[1:]
-    jobs = LIBRARIES[library](hold_out(path, hides=not job.startswith("all-")))
-    if work := jobs.get(job.removeprefix("all-")):
-        # The better of two, since the first may have to compile or to fill caches.
-        print(f"{job}\t{min(work(), work())}")
+    if time := time_job(library, path, job):
+        print(f"{job}\t{time}")
 
 
 if __name__ == "__main__":

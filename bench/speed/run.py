@@ -53,7 +53,7 @@ def time_job(job: jobs.Job, graph: graphs.Graph | None, python: str) -> Row:
     cost = job.measure()
     others: dict[str, float] = {}
     if graph and job.peer:
-        others = peer_times(graph.path, job.peer, python)
+        others = peer_times(graph.path.with_suffix(job.suffix), job.peer, python)
     elif graph and job.floor:
         steps = graph.steps[job.floor] + STEPS_PER_NODE * graph.nodes
         others = {f"floor of {job.floor}": steps * 1e-9 / CORES}
