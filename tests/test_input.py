@@ -121,7 +121,7 @@ def test_large_file_agrees_with_a_dictionary(linkeval, direction, values):
     draw = random.Random(values)
     names = [f"n{i}" + "-longer" * (i % 3) for i in range(700)]
     rows = [(draw.choice(names[:40]), draw.choice(names), draw.uniform(0.1, 9), draw.randrange(4))
-            for _ in range(35000)]
+            for _ in range(270000 if values == "distance" else 35000)]
     if values == "sign":
         rows = [(u, v, value - 4, time) for u, v, value, time in rows]
     groups = {}
@@ -334,10 +334,10 @@ def test_numerals_are_names_like_any_other(linkeval, seed, gap, more, ending, pa
     draw = random.Random(seed)
 
     def name(row):
-        digits = 7 if row < 9000 else draw.randint(1, 7 - row // 12000)
+        digits = 7 if row < 9000 else draw.randint(1, 7 - row // 24000)
         return draw.choice(ODD_NAMES) if draw.random() < 0.01 else str(draw.randrange(10 ** digits))
 
-    rows = [(name(row), name(row)) for row in range(70000)]
+    rows = [(name(row), name(row)) for row in range(140000)]
     lines = [draw.choices(["", " ", "  ", ending, "# note" + ending], [90, 7, 1, 1, 1])[0] +
              gap.join([*row, *(str(draw.randrange(10 ** 9)) for _ in range(more))]) for row in rows]
     text = ending.join(lines).encode()

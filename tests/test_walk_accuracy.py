@@ -93,7 +93,8 @@ def test_loose_sweeps_of_signed_rwr(linkeval, directed):
     assert found["signed-rwr", "precision", "1"] == pytest.approx(expected, abs=0.0005)
 
 
-@pytest.mark.parametrize("directed, values", [(False, "ignore"), (True, "ignore"), (False, "weight")])
+@pytest.mark.parametrize("directed, values",
+                         [(False, "ignore"), (True, "ignore"), (False, "weight")])
 def test_stopping_at_a_certain_top_changes_no_place(linkeval, directed, values):
     """Asking for the AUC too makes the walk find all digits. Coverage shows any swap, and the
     audit any tie. Copies of nodes, linked to each other or not, make ties."""

@@ -43,7 +43,7 @@ static le_status read_further_files(const le_read_options *options, le_name_tabl
 
 static void renumber(const le_rows *rows, const le_name_table *names, const le_node *places)
 {
-#pragma omp parallel for if (rows->count > ROWS_PER_TASK)
+#pragma omp parallel for if (rows->count > 8 * (size_t)ROWS_PER_TASK)
     for (size_t first = 0; first < rows->count; first += ROWS_PER_TASK) {
         const size_t count = MIN(rows->count - first, ROWS_PER_TASK);
         le_numerals_renumber(&names->numerals, names->count, places, rows->source + first, count);

@@ -18,8 +18,10 @@ static bool ends_cell(char byte, char separator)
 /* As in RFC 4180, a doubled quote stands for one. */
 static char *cut_quoted(char *text, char separator, le_span *cell, const char **problem)
 {
-    *cell = (le_span){text, 0};
-    for (text++; text[0] != '"' || text[1] == '"'; text++) {
+    char *const start = text + 1;
+    text = le_scan(start, '"');
+    *cell = (le_span){start, (size_t)(text - start)};
+    for (; text[0] != '"' || text[1] == '"'; text++) {
         if (le_is_line_end(*text)) {
             *problem = "a quote is not closed on its line";
             return text;

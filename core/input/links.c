@@ -8,7 +8,7 @@
 #include <omp.h>
 #include <string.h>
 
-enum { ROWS_PER_PART = 1 << 15, MAX_PARTS = 8, AHEAD = 32 };
+enum { ROWS_PER_PART = 1 << 17, MAX_PARTS = 8, AHEAD = 32 };
 
 typedef struct {
     le_node node_count;

@@ -13,6 +13,7 @@
 enum {
     CHUNK_BYTES = 1 << 17,
     BUFFER_BYTES = LE_MAX_LINE + CHUNK_BYTES,
+    LARGE_FILE = 1 << 20, /* a smaller one is read before another thread has started */
     LARGEST_SLAB = 1 << 27,
     MAX_READERS = 16,
 };
@@ -312,7 +313,7 @@ le_status le_table_read(le_pool *pool, le_stream *stream, const le_table *table,
     const char *bytes = NULL;
     size_t size = stream->size;
     if (size == 0) LE_TRY(le_stream_peek(stream, CHUNK_BYTES, &bytes, &size, error));
-#pragma omp parallel if (size >= CHUNK_BYTES)
+#pragma omp parallel if (size >= (stream->size ? LARGE_FILE : CHUNK_BYTES))
     if (omp_get_thread_num() < MAX_READERS) work(&state);
     le_name_table_trim(table->names);
     size_t seen[LE_SIGHTS] = {0};
