@@ -1,5 +1,6 @@
 /* A small frontier pushes its bits along its links. A large one is pulled in by the nodes that
- * some live lane has yet to reach. */
+ * some live lane has yet to reach. A node passes on all its bits and not only the new ones, which
+ * does no harm and spares an array. */
 #include "core/lanes.h"
 
 #include "core/simd.h"
@@ -11,8 +12,8 @@ typedef uint64_t bits __attribute__((vector_size(LE_LANES / 8)));
 
 struct le_lanes {
     const le_graph *graph;
-    bits *seen, *frontier, *next; /* by node; `next` is zero between steps */
-    le_node *current, *following; /* the nodes with bits in `frontier` and in `next` */
+    bits *seen, *next;            /* by node; equal between steps */
+    le_node *current, *following; /* the nodes that the last step changed, and that this one may */
     size_t current_count;
     bool *is_listed;
     bits live;          /* the lanes that have a frontier */
@@ -26,7 +27,6 @@ le_lanes *le_lanes_new(le_pool *pool, const le_graph *graph)
     if (!search) return NULL;
     *search = (le_lanes){.graph = graph,
                          .seen = le_new(pool, bits, count),
-                         .frontier = le_new(pool, bits, count),
                          .next = le_new(pool, bits, count),
                          .current = le_new(pool, le_node, count),
                          .following = le_new(pool, le_node, count),
@@ -42,30 +42,24 @@ LE_INLINE bool any(const bits *lanes)
     return merged != 0;
 }
 
-LE_INLINE void clear_frontier(le_lanes *search)
-{
-    for (size_t i = 0; i < search->current_count; i++)
-        search->frontier[search->current[i]] = (bits){0};
-    search->current_count = 0;
-}
-
 void le_lanes_start(le_lanes *search, const le_node *sources, size_t count)
 {
     const le_graph *const graph = search->graph;
-    clear_frontier(search);
+    search->current_count = 0;
     memset(search->seen, 0, graph->node_count * sizeof(bits));
+    memset(search->next, 0, graph->node_count * sizeof(bits));
     search->live = (bits){0};
     search->pulled_arcs = graph->link_count * (graph->directed ? 1 : 2);
     for (size_t lane = 0; lane < count; lane++) {
         const le_node source = sources[lane];
-        if (!any(&search->frontier[source])) search->current[search->current_count++] = source;
-        search->frontier[source][lane / 64] |= UINT64_C(1) << lane % 64;
-        search->seen[source] = search->frontier[source];
-        search->live |= search->frontier[source];
+        if (!any(&search->seen[source])) search->current[search->current_count++] = source;
+        search->seen[source][lane / 64] |= UINT64_C(1) << lane % 64;
+        search->next[source] = search->seen[source];
+        search->live |= search->seen[source];
     }
 }
 
-/* Both return how many nodes they listed in `following`; `next` may hold bits seen before. */
+/* Both return how many nodes they listed in `following`. */
 LE_KERNEL static size_t push(le_lanes *search)
 {
     const le_adjacency out = search->graph->out;
@@ -75,7 +69,7 @@ LE_KERNEL static size_t push(le_lanes *search)
     size_t count = 0;
     for (size_t i = 0; i < search->current_count; i++) {
         const le_node u = search->current[i];
-        const bits lanes = search->frontier[u];
+        const bits lanes = search->seen[u];
         for (size_t arc = out.begin[u], end = out.end[u]; arc < end; arc++) {
             const le_node v = out.nodes[arc];
             next[v] |= lanes;
@@ -92,10 +86,11 @@ LE_KERNEL static size_t push(le_lanes *search)
 #define GATHER(bytes)                                                                              \
     {                                                                                              \
         typedef uint64_t part __attribute__((vector_size(bytes), may_alias));                      \
-        part parts[sizeof(bits) / (bytes)] = {{0}};                                                \
+        part parts[sizeof(bits) / (bytes)];                                                        \
+        memcpy(parts, &seen[v], sizeof parts);                                                     \
         for (size_t arc = in.begin[v], end = in.end[v]; arc < end; arc++)                          \
             for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                                       \
-                parts[i] |= ((const part *)&frontier[in.nodes[arc]])[i];                           \
+                parts[i] |= ((const part *)&seen[in.nodes[arc]])[i];                               \
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)                                           \
             ((part *)lanes)[i] = parts[i];                                                         \
     }
@@ -103,15 +98,17 @@ LE_KERNEL static size_t push(le_lanes *search)
 LE_KERNEL static size_t pull(le_lanes *search)
 {
     const le_adjacency in = search->graph->in;
-    const bits *const frontier = search->frontier;
+    const bits *const seen = search->seen;
     const bits live = search->live;
     size_t count = 0, arcs = 0;
     for (le_node v = 0; v < search->graph->node_count; v++) {
-        const bits missing = live & ~search->seen[v];
+        const bits missing = live & ~seen[v];
         if (in.begin[v] == in.end[v] || !any(&missing)) continue;
         bits *const lanes = &search->next[v];
         LE_WITH_VECTOR_BYTES(GATHER);
-        search->following[count++] = v;
+        const bits fresh = missing & *lanes;
+        search->following[count] = v;
+        count += any(&fresh);
         const bits still_missing = missing & ~*lanes;
         arcs += any(&still_missing) ? le_arc_count(&in, v) : 0;
     }
@@ -119,7 +116,7 @@ LE_KERNEL static size_t pull(le_lanes *search)
     return count;
 }
 
-/* Makes the new bits the frontier, and counts them by lane in bytes that are emptied in time. */
+/* Takes over the new bits, and counts them by lane in bytes that are emptied in time. */
 LE_KERNEL static void advance(le_lanes *search, size_t listed, uint32_t *counts)
 {
     bits live = {0};
@@ -129,7 +126,6 @@ LE_KERNEL static void advance(le_lanes *search, size_t listed, uint32_t *counts)
         for (size_t i = start; i < MIN(listed, start + UINT8_MAX); i++) {
             const le_node v = search->following[i];
             const bits fresh = search->next[v] & ~search->seen[v];
-            search->next[v] = fresh;
             search->seen[v] |= fresh;
             live |= fresh;
             search->following[kept] = v;
@@ -141,11 +137,7 @@ LE_KERNEL static void advance(le_lanes *search, size_t listed, uint32_t *counts)
             for (size_t byte = 0; byte < LE_LANES / 8; byte++)
                 counts[byte * 8 + bit] += (uint8_t)(bytes[bit][byte / 8] >> (byte % 8 * 8));
     }
-    clear_frontier(search);
-    bits *const emptied = search->frontier;
     le_node *const unused = search->current;
-    search->frontier = search->next;
-    search->next = emptied;
     search->current = search->following;
     search->following = unused;
     search->current_count = kept;
