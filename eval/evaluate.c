@@ -107,20 +107,6 @@ static bool progressed(void *context, size_t count)
            self->job->progressed(self->job->context, (double)count * self->share_per_item);
 }
 
-static le_status order_items(const evaluator *self, const le_node *place_of, size_t count,
-                             le_error *error)
-{
-    g_auto(le_pool) pool = {0};
-    le_key *const keys = le_new(&pool, le_key, count);
-    if (pool.failed) return le_out_of_memory(error);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (le_key)place_of[self->plan->users[self->places[i]]] << 32 | self->places[i];
-    le_sort_keys(keys, count);
-    for (size_t i = 0; i < count; i++)
-        self->places[i] = (uint32_t)keys[count - 1 - i];
-    return LE_OK;
-}
-
 static le_status run_pass(evaluator *self, const le_model *model, uint32_t fold, bool hits_only,
                           le_error *error)
 {
@@ -135,9 +121,6 @@ static le_status run_pass(evaluator *self, const le_model *model, uint32_t fold,
         self->places[count] = (uint32_t)place;
         count += (self->counts_non_links && !hits_only) || list_targets(self, count, NULL) > 0;
     }
-    if (model->place_of)
-        LE_TRY(le_team_agree(self->job->team, order_items(self, model->place_of, count, error),
-                             error));
     self->item_count += count;
     self->share_per_item = (double)(end - begin) / (double)plan->user_count /
                            (double)MAX(count, 1) / (self->counts_non_links ? 2 : 1);

@@ -164,13 +164,18 @@ le_status le_name_table_add(le_name_table *table, const le_span *names, size_t c
     return status;
 }
 
-/* Spares a numeral, if the table does. */
-static le_status add_any(le_name_table *table, le_span name, le_node *node, le_error *error)
+/* Spares the numerals, if the table does. */
+static le_status add_any(le_name_table *table, const le_span *names, size_t count, le_node *nodes,
+                         le_error *error)
 {
-    if (!table->spares_numerals || !le_is_numeral(name))
-        return le_name_table_add(table, &name, 1, node, error);
-    *node = le_numeral_node(name.text, name.length);
-    le_numerals_add(&table->numerals, node, 1);
+    if (!table->spares_numerals) return le_name_table_add(table, names, count, nodes, error);
+    for (size_t i = 0; i < count; i++) {
+        if (le_is_numeral(names[i]))
+            nodes[i] = le_numeral_node(names[i].text, names[i].length);
+        else
+            LE_TRY(le_name_table_add(table, &names[i], 1, &nodes[i], error));
+    }
+    le_numerals_add(&table->numerals, nodes, count);
     return LE_OK;
 }
 
@@ -189,7 +194,7 @@ le_status le_name_table_add_text(le_name_table *table, const char *name, le_node
     if (span.length == 0 || span.length > LE_MAX_NAME || strpbrk(name, "\r\n"))
         return le_fail(error, "a node's name must be one line of 1 to %d bytes, unlike '%.60s'",
                        LE_MAX_NAME, name);
-    return add_any(table, span, node, error);
+    return add_any(table, &span, 1, node, error);
 }
 
 le_status le_name_table_add_range(le_name_table *table, uint32_t first, uint32_t count,
@@ -205,9 +210,8 @@ le_status le_name_table_add_range(le_name_table *table, uint32_t first, uint32_t
             char *const end = texts[i] + SHORT_NAME, *const start =
                                                          le_digits(end, first + done + i);
             names[i] = (le_span){start, (size_t)(end - start)};
-            if (table->spares_numerals) LE_TRY(add_any(table, names[i], nodes, error));
         }
-        if (!table->spares_numerals) LE_TRY(le_name_table_add(table, names, size, nodes, error));
+        LE_TRY(add_any(table, names, size, nodes, error));
     }
     return LE_OK;
 }

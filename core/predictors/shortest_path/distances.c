@@ -1,7 +1,7 @@
 /* Bellman and Ford's method, which needs no heap, so that lanes can share it. Sweeps go outward
  * from the hubs, over the nodes that changed. Where shortest paths have few links that lead inward,
  * a few sweeps settle them all. */
-#include "core/predictors/distances.h"
+#include "core/predictors/shortest_path/distances.h"
 
 #include "core/simd.h"
 
