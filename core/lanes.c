@@ -11,12 +11,12 @@ enum { WORDS = LE_LANES / 64 };
 typedef uint64_t bits __attribute__((vector_size(LE_LANES / 8)));
 
 struct le_lanes {
+    bits live; /* the lanes that have a frontier */
     const le_graph *graph;
     bits *seen, *next;            /* by node; equal between steps */
     le_node *current, *following; /* the nodes that the last step changed, and that this one may */
     size_t current_count;
     bool *is_listed;
-    bits live;          /* the lanes that have a frontier */
     size_t pulled_arcs; /* at most what the next pull will read */
 };
 

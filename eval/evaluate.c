@@ -113,8 +113,9 @@ static le_status run_pass(evaluator *self, const le_model *model, uint32_t fold,
     const le_plan *const plan = self->plan;
     const size_t begin = plan->fold_begin[fold], end = plan->fold_begin[fold + 1];
     self->hits_only = hits_only;
-    self->kind_count = 0;
-    for (le_pair_kind kind = 0; kind < (hits_only ? LE_PAIRS_HITS + 1 : LE_PAIRS_COUNT); kind++)
+    self->kinds[0] = LE_PAIRS_HITS;
+    self->kind_count = 1;
+    for (le_pair_kind kind = LE_PAIRS_HITS + 1; !hits_only && kind < LE_PAIRS_COUNT; kind++)
         if (plan->pairs[kind].begin) self->kinds[self->kind_count++] = kind;
     size_t count = 0;
     for (size_t place = begin; place < end; place++) {

@@ -90,7 +90,7 @@ static inline le_node find(const le_name_slots *slots, const name_key *key, le_s
 
 static size_t capacity(const le_name_slots *slots)
 {
-    return slots ? (size_t)1 << slots->bits : 0;
+    return (size_t)1 << slots->bits;
 }
 
 static le_status reserve(le_name_table *table, size_t more, le_error *error)
@@ -105,7 +105,7 @@ static le_status reserve(le_name_table *table, size_t more, le_error *error)
     slot *const items = le_new(&table->pool, slot, (size_t)1 << bits);
     if (table->pool.failed) return le_out_of_memory(error);
     *slots = (le_name_slots){items, bits, old};
-    for (size_t i = 0; i < capacity(old); i++) {
+    for (size_t i = 0; old && i < capacity(old); i++) {
         if (!old->items[i].number) continue;
         const le_span name = text_of(&old->items[i]);
         const name_key key = key_of(name);

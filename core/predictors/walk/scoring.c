@@ -117,7 +117,8 @@ static le_status score_lanes(const le_model *model, const solvers *scratch,
     uint32_t sources[LE_SOLVER_LANES];
     size_t best = 0;
     bool only_tops = le_walk_needs_only_tops(model);
-    for (size_t lane = 0; lane < *count; lane++) {
+    const size_t asked = *count;
+    for (size_t lane = 0; lane < asked; lane++) {
         const le_query *const query = queries[lane];
         sources[lane] = query->user + (state->kind == LE_SALSA ? node_count : 0);
         const bool lists = query->top > 0 && !query->whole_row && is_plain(state, query);
@@ -129,7 +130,7 @@ static le_status score_lanes(const le_model *model, const solvers *scratch,
     if (state->kind == LE_SIGNED_RWR) le_solver_subtract(scratch->forward, node_count);
     const le_shortlist *const shortlists =
         best > 0 ? le_solver_shortlists(scratch->forward, best, node_count) : NULL;
-    for (size_t lane = 0; lane < *count; lane++) {
+    for (size_t lane = 0; lane < asked && lane < *count; lane++) {
         const solution of = {model, scratch, lane, queries[lane]->user,
                              factor_of(state, scratch->forward, lane)};
         /* A short list of positive scores would pass the negative ones off as zeros. */
