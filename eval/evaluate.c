@@ -163,7 +163,7 @@ static le_status fit(const le_evaluation *job, uint32_t fold, le_pool *pool, le_
     training.graph = view;
     training.user_count = job->plan->fold_begin[fold + 1] - job->plan->fold_begin[fold];
     training.needs_pairs = le_plan_pools_pairs(job->plan);
-    training.needs_rows = le_plan_needs_rows(job->plan);
+    training.needs_rows |= le_plan_needs_rows(job->plan);
     training.run_user_count = job->plan->evaluated_count;
     return le_model_fit(model, &training, job->specs, job->spec_count, error);
 }
@@ -265,6 +265,7 @@ le_status le_time_rows(const le_evaluation *evaluation, const le_spec *spec, siz
     le_evaluation alone = *evaluation;
     alone.specs = &spec;
     alone.spec_count = 1;
+    alone.training.needs_rows = true;
     row_timer timer = {alone.plan, MIN(count, alone.plan->fold_begin[1])};
     if (timer.count == 0) return LE_OK;
     g_auto(le_pool) pool = {0};
