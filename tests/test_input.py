@@ -184,6 +184,8 @@ def test_the_latest_link_is_hidden(linkeval, times, gap):
     ('a b\n"c d\n', "", "line 2: a quote is not closed"),
     ("a,b\n#N/A,c\n", "", "line 2: the row begins with the spreadsheet error"),
     ("target,weight\na,1\nb,2\nc,3\n", "", "where a node's column should be"),
+    *((f"from,to\n{units}\n1,2\n2,3\n3,4\n", "", "line 2: text stands between the header")
+      for units in ("-,-", "[id],[id]", "int,integer")),
     ("a #b\n#b c\n", "", "line 2: this may be a comment"),
     ("1 2\nsource target\n2 3\n", "", "line 2 looks like a header"),
     ("1 2\n".encode("utf-16"), "", "--encoding"), (b"a \xff\n", "--encoding utf-8", "--encoding"),

@@ -102,6 +102,24 @@ static bool has_numbers_from(const evidence *seen, size_t first, size_t column)
     return seen->sample.count > 2 * first;
 }
 
+/* Units, or a header's second line, would pass for a link between two more nodes. */
+static le_status check_below_header(const evidence *seen, size_t header, const size_t *columns,
+                                    le_error *error)
+{
+    const le_sampled_line *const lines = seen->sample.lines;
+    const size_t next = header + 1;
+    if (next == seen->sample.count || g_str_equal(lines[next].text, lines[header].text) ||
+        has_node(seen, next, columns))
+        return LE_OK;
+    for (le_role role = LE_SOURCE; role <= LE_TARGET; role++)
+        if (!is_text(seen, next, columns[role]) || !has_numbers_from(seen, next + 1, columns[role]))
+            return LE_OK;
+    return le_fail(error,
+                   "line %zu: text stands between the header and rows of numbers; put '#' before "
+                   "it, or move it further down if it is a link",
+                   lines[next].number);
+}
+
 /* Text above numbers, whatever its words. */
 static bool is_other_header(const evidence *seen, size_t line)
 {
@@ -232,6 +250,7 @@ le_status le_layout_find(le_stream *stream, const char *columns, bool optional,
     if (!is_title) {
         layout->header_at = line->number;
         if (!columns) LE_TRY(take_columns(&seen, header, layout, error));
+        LE_TRY(check_below_header(&seen, header, layout->columns, error));
         /* A date and its time of day fill two cells under one word. */
         if (layout->separator == LE_BLANKS) layout->width = MAX(layout->width, below);
         for (le_role role = LE_SOURCE; role <= LE_TARGET; role++)
