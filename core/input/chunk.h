@@ -2,22 +2,8 @@
 #ifndef LE_CHUNK_H
 #define LE_CHUNK_H
 
+#include "core/input/sights.h"
 #include "core/input/table.h"
-
-/* Spellings that are fine alone, but not together in one file. */
-typedef enum {
-    LE_SEEN_DECIMAL_COMMA,
-    LE_SEEN_GROUPED_BY_POINT,
-    LE_SEEN_DATE,
-    LE_SEEN_EPOCH,
-    LE_SEEN_PLAIN_DATE, /* these four as in le_date_kind */
-    LE_SEEN_DAY_FIRST,
-    LE_SEEN_MONTH_FIRST,
-    LE_SEEN_EITHER_FIRST,
-    LE_SEEN_MARKED_COMMENT, /* "#a b" */
-    LE_SEEN_MARKED_NAME,    /* "a #b" */
-    LE_SIGHTS,
-} le_sight;
 
 typedef struct {
     le_rows rows;
