@@ -26,6 +26,13 @@ static inline bool le_query_ranks(const le_query *query)
     return query->top > 0 || query->whole_row;
 }
 
+static inline bool le_is_candidate(const le_query *query, le_node node)
+{
+    if (node == query->user) return query->rank_self;
+    const size_t place = le_nodes_before(query->known, query->known_count, node);
+    return place == query->known_count || query->known[place] != node;
+}
+
 /* One per thread. A predictor answers each query once per variant, one answer at a time: either
  * with a whole row, or in steps from le_sink_begin() to le_sink_end(). A candidate that it does
  * not mention scores 0. It may also leave out any that is certain to miss the top. */

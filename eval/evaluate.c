@@ -163,7 +163,7 @@ static le_status fit(const le_evaluation *job, uint32_t fold, le_pool *pool, le_
     training.graph = view;
     training.user_count = job->plan->fold_begin[fold + 1] - job->plan->fold_begin[fold];
     training.needs_pairs = le_plan_pools_pairs(job->plan);
-    training.needs_rows |= le_plan_needs_rows(job->plan);
+    training.needs_rows |= le_plan_ranks_all_hits(job->plan) || le_plan_counts_non_links(job->plan);
     training.run_user_count = job->plan->evaluated_count;
     return le_model_fit(model, &training, job->specs, job->spec_count, error);
 }
@@ -211,7 +211,7 @@ le_status le_evaluate(const le_evaluation *evaluation, le_piece *pieces, le_erro
     le_team *const team = evaluation->team;
     g_auto(evaluator) self = {.job = evaluation,
                               .plan = plan,
-                              .counts_non_links = asked[LE_AUC_EXACT] || asked[LE_AUPR],
+                              .counts_non_links = le_plan_counts_non_links(plan),
                               .pools_pairs = le_plan_pools_pairs(plan)};
     LE_TRY(le_team_agree(team, prepare(&self, error), error));
 

@@ -161,7 +161,7 @@ le_status le_plan_make(const le_dataset *dataset, const le_protocol *protocol, l
     LE_TRY(list_users(plan, error));
     LE_TRY(list_hidden(plan, LE_PAIRS_HITS, true, false, error));
     LE_TRY(list_degree_classes(plan, error));
-    if (asked[LE_AUC_EXACT] || asked[LE_AUPR])
+    if (le_plan_counts_non_links(plan))
         LE_TRY(list_hidden(plan, LE_PAIRS_NEITHER, false, protocol->rank_self, error));
     if (asked[LE_PAIR_MRR] || asked[LE_PAIR_HITS]) LE_TRY(list_negatives(plan, error));
     if (asked[LE_AUC]) LE_TRY(le_sample_draw(plan, LE_PAIRS_UNIFORM, protocol->auc_samples, error));

@@ -83,10 +83,16 @@ static inline bool le_plan_pools_pairs(const le_plan *plan)
     return false;
 }
 
-static inline bool le_plan_needs_rows(const le_plan *plan)
+/* Whether a metric needs the rank of every hit, however low. */
+static inline bool le_plan_ranks_all_hits(const le_plan *plan)
 {
-    const bool *const asked = plan->protocol->metrics;
-    return asked[LE_MAP] || asked[LE_MRR] || asked[LE_AUC_EXACT] || asked[LE_AUPR];
+    return plan->protocol->metrics[LE_MAP] || plan->protocol->metrics[LE_MRR];
+}
+
+/* Whether a metric sets the hits against every non-link. */
+static inline bool le_plan_counts_non_links(const le_plan *plan)
+{
+    return plan->protocol->metrics[LE_AUC_EXACT] || plan->protocol->metrics[LE_AUPR];
 }
 
 static inline uint32_t le_plan_degree(const le_plan *plan, size_t place)

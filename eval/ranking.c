@@ -35,7 +35,7 @@ le_status le_ranking_layout_make(le_pool *pool, const le_plan *plan, le_ranking_
                                  le_error *error)
 {
     const bool *const asked = plan->protocol->metrics;
-    *layout = (le_ranking_layout){.plan = plan, .needs_whole_row = asked[LE_MAP] || asked[LE_MRR]};
+    *layout = (le_ranking_layout){.plan = plan, .needs_whole_row = le_plan_ranks_all_hits(plan)};
     for (le_metric_id id = 0; id < LE_METRIC_COUNT; id++)
         layout->needs_top |= asked[id] && le_metrics[id].has_cutoff && id != LE_PAIR_HITS;
     bool *const has = layout->has;

@@ -92,7 +92,7 @@ le_status le_list_names(le_pool *pool, const le_sorted_name *sorted, le_node cou
     uint64_t *const hashes = le_new(pool, uint64_t, total);
     if (pool->failed) return le_out_of_memory(error);
 
-    le_numeral_walk walk = le_numerals_walk(numerals);
+    le_numeral_walk walk = le_numerals_walk(numerals, total - count);
     le_node place = 0;
     for (le_node i = 0; i < count; i++) {
         if (walk.run_count > 0)

@@ -114,10 +114,9 @@ static void replace_first(le_numeral_walk *walk, run moved)
     walk->runs[place] = moved;
 }
 
-le_numeral_walk le_numerals_walk(const le_numerals *set)
+le_numeral_walk le_numerals_walk(const le_numerals *set, le_node count)
 {
     le_numeral_walk walk = {.set = set};
-    const le_node count = le_numerals_count(set);
     run next = {.length = 1};
     for (uint32_t end = 10; next.rank < count; end *= 10) {
         next.end_rank = end / BITS < set->word_count ? rank_of(set->words, end) : count;

@@ -82,7 +82,7 @@ typedef struct {
     size_t run_count;
 } le_numeral_walk;
 
-le_numeral_walk le_numerals_walk(const le_numerals *set);
+le_numeral_walk le_numerals_walk(const le_numerals *set, le_node count);
 
 /* Writes the next names that come before `limit` (a window, as above) to *text, each with its
  * zero byte, and overwrites up to 8 bytes more. Sets `texts` by place and `places` by rank.

@@ -167,19 +167,12 @@ le_status le_answer_sparse(const le_model *model, const le_query *query, double 
     return LE_OK;
 }
 
-static bool is_candidate(const le_query *query, le_node node)
-{
-    if (node == query->user) return query->rank_self;
-    const size_t place = le_nodes_before(query->known, query->known_count, node);
-    return place == query->known_count || query->known[place] != node;
-}
-
 void le_offer_only(const le_model *model, const le_query *query, const le_node *nodes,
                    const le_key *keys, size_t count, le_sink *sink)
 {
     uint32_t others = model->training.graph->node_count - query->known_count - !query->rank_self;
     for (size_t i = 0; i < count; i++)
-        others -= is_candidate(query, nodes[i]);
+        others -= le_is_candidate(query, nodes[i]);
     le_sink_offer(sink, nodes, keys, count);
     le_sink_ties(sink, LE_KEY_LAST, others);
 }

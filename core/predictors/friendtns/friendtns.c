@@ -30,12 +30,17 @@ static le_tns_kind kind_of(const le_spec *spec)
     return le_spec_is(spec, "similarity", "product") ? LE_TNS_PRODUCT : LE_TNS_INVERSE_SUM;
 }
 
+/* Whether there are neither signs nor lengths, so that a search can go level by level. */
+static bool has_levels(const le_model *model)
+{
+    return !model->variants[0]->predictor->is_signed && !le_has_lengths(model->training.graph);
+}
+
 static bool pays_together(const le_model *model, const le_tns *tns, double p)
 {
     const le_training *const training = &model->training;
     const le_graph *const graph = training->graph;
-    if (model->variants[0]->predictor->is_signed || le_has_lengths(graph) ||
-        !le_reach_is_filled(graph) || training->user_count < MANY_USERS)
+    if (!has_levels(model) || !le_reach_is_filled(graph) || training->user_count < MANY_USERS)
         return false;
     if (le_tns_falls(tns) && !training->needs_pairs && !training->needs_rows) return false;
     if (!le_tns_falls(tns) || p == 0) return graph->node_count <= MOST_NODES_TOGETHER;
@@ -79,8 +84,7 @@ static void *new_scratch(const le_model *model, le_pool *pool)
     searches *const scratch = le_new(pool, searches, 1);
     if (!scratch) return NULL;
     scratch->general = le_tns_general_new(pool, &state->tns);
-    if (!model->variants[0]->predictor->is_signed && !le_has_lengths(model->training.graph))
-        scratch->levels = le_tns_levels_new(pool, &state->tns);
+    if (has_levels(model)) scratch->levels = le_tns_levels_new(pool, &state->tns);
     if (state->by_degree.nodes)
         scratch->pruned = le_tns_pruned_new(pool, &state->tns, &state->by_degree);
     if (state->nearby.place_of)

@@ -23,9 +23,9 @@ le_hops *le_hops_new(le_pool *pool, const le_graph *graph, const le_nearby *near
 }
 
 /* Appends the next level to the queue, and returns the queue's new end. */
-static size_t expand(const le_adjacency *out, const le_hops *scratch, size_t begin, size_t end,
-                     uint32_t mark)
+static size_t expand(const le_hops *scratch, size_t begin, size_t end, uint32_t mark)
 {
+    const le_adjacency *const out = &scratch->graph->out;
     uint32_t *const restrict hops = scratch->hops;
     le_node *const restrict queue = scratch->queue;
     size_t tail = end;
@@ -41,8 +41,8 @@ static size_t expand(const le_adjacency *out, const le_hops *scratch, size_t beg
 }
 
 /* Offers the levels that the query needs. Fills the targets' keys too, unless they are NULL. */
-static void search_by_hops(const le_adjacency *out, const le_hops *scratch, const le_query *query,
-                           le_key *target_keys, le_sink *sink)
+static void search_by_hops(const le_hops *scratch, const le_query *query, le_key *target_keys,
+                           le_sink *sink)
 {
     uint32_t *const hops = scratch->hops;
     hops[query->user] = 1;
@@ -53,7 +53,7 @@ static void search_by_hops(const le_adjacency *out, const le_hops *scratch, cons
         while (found < query->target_count && hops[query->targets[found]] > 0)
             found++;
         if (!query->whole_row && offered >= query->top && found == query->target_count) break;
-        const size_t tail = expand(out, scratch, begin, end, level + 1);
+        const size_t tail = expand(scratch, begin, end, level + 1);
         begin = end;
         end = tail;
         uint32_t candidates = (uint32_t)(end - begin);
@@ -150,7 +150,7 @@ static le_status search_together(const le_hops *scratch, const le_query *queries
             target_keys[i] = level_keys[*level++];
         for (uint32_t i = 0; i < query->known_count; i++, level++)
             if (*level > 0) counts[(size_t)(*level - 1) * LE_LANES]--;
-        if (query->named) search_by_hops(&scratch->graph->out, scratch, query, NULL, sink);
+        if (query->named) search_by_hops(scratch, query, NULL, sink);
         for (size_t step = 0; !query->named && step < candidates->len; step++)
             le_sink_ties(sink, level_keys[step + 1], counts[step * LE_LANES]);
         le_sink_end(sink);
@@ -163,7 +163,7 @@ le_status le_hops_answer(const le_hops *scratch, const le_query *queries, size_t
 {
     if (together) return search_together(scratch, queries, count, sink, error);
     for (const le_query *query = queries; query < queries + count; query++) {
-        search_by_hops(&scratch->graph->out, scratch, query, le_sink_begin(sink, query, 0), sink);
+        search_by_hops(scratch, query, le_sink_begin(sink, query, 0), sink);
         le_sink_end(sink);
     }
     return LE_OK;

@@ -4,13 +4,6 @@
 
 #include "core/sort.h"
 
-static bool is_candidate(const le_query *query, le_node node)
-{
-    if (node == query->user) return query->rank_self;
-    const size_t place = le_nodes_before(query->known, query->known_count, node);
-    return place == query->known_count || query->known[place] != node;
-}
-
 static bool are_twins(const le_adjacency *in, le_node u, le_node v)
 {
     const size_t count = le_arc_count(in, u);
@@ -26,7 +19,7 @@ static bool is_true_tie(const le_graph *graph, const le_query *query, const le_s
     le_node first = LE_NO_NODE;
     for (size_t i = 0; i < shortlist->count; i++) {
         const le_node node = shortlist->unknowns[i];
-        if (keys[i] != key || !is_candidate(query, node)) continue;
+        if (keys[i] != key || !le_is_candidate(query, node)) continue;
         if (first == LE_NO_NODE) first = node;
         if (node == query->user || !are_twins(&graph->in, first, node)) return false;
     }
@@ -38,7 +31,7 @@ bool le_top_is_certain(const le_graph *graph, const le_query *query, const le_sh
 {
     size_t count = 0;
     for (size_t i = 0; i < shortlist->count; i++)
-        if (is_candidate(query, shortlist->unknowns[i])) spare[count++] = keys[i];
+        if (le_is_candidate(query, shortlist->unknowns[i])) spare[count++] = keys[i];
     le_sort_keys(spare, count);
     for (size_t first = 0, end = 1; first < MIN(count, query->top); first = end++) {
         while (end < count && spare[end] == spare[first])
