@@ -48,12 +48,18 @@ void le_table_text(le_table *table, const char *text)
     g_array_append_val(table->cells, cell);
 }
 
+/* Drops the sign of a leading number that was rounded to zero. */
+static char *without_minus_zero(char *text)
+{
+    if (text[0] == '-' && g_ascii_strtod(text, NULL) == 0) memmove(text, text + 1, strlen(text));
+    return text;
+}
+
 void le_table_number(le_table *table, double value, const char *format)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE] = "–";
     if (!isnan(value)) g_ascii_formatd(text, sizeof text, format, value);
-    const bool is_minus_zero = text[0] == '-' && g_ascii_strtod(text, NULL) == 0;
-    const le_table_cell cell = {g_strdup(text + is_minus_zero), value, NAN, "", false};
+    const le_table_cell cell = {g_strdup(without_minus_zero(text)), value, NAN, "", false};
     g_array_append_val(table->cells, cell);
 }
 
@@ -95,15 +101,14 @@ static void format_column(le_table *table, guint column)
     const int decimals = le_decimals(largest, widest);
     for (guint row = 0; row < le_table_rows(table); row++) {
         le_table_cell *const cell = le_table_at(table, row, column);
-        const double shown =
-            fabs(cell->value) < pow(10, -decimals) / 2 ? 0 : cell->value; /* not -0 */
         if (isnan(cell->value))
             cell->text = g_strdup("–");
         else if (isnan(cell->half_width))
-            cell->text = g_strdup_printf("%.*f", decimals, shown);
+            cell->text = g_strdup_printf("%.*f", decimals, cell->value);
         else
             cell->text =
-                g_strdup_printf("%.*f ± %.*f", decimals, shown, decimals, cell->half_width);
+                g_strdup_printf("%.*f ± %.*f", decimals, cell->value, decimals, cell->half_width);
+        without_minus_zero(cell->text);
     }
 }
 
