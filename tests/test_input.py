@@ -174,6 +174,18 @@ def test_the_latest_link_is_hidden(linkeval, times, gap):
     assert rows_of(linkeval.folder / "parts" / "probe.tsv") == [["0", "1"]]
 
 
+@pytest.mark.parametrize("gap, late, early", [
+    (",", "2020-01-01T11:00:00Z,pt", "2020-01-01T10:00:00Z,et"),
+    (",", "2020-01-01T11:00:00Z,am", "2020-01-01T10:00:00Z,pm"),
+    (",", "2020-01-01 11:00 UTC,+1000", "2020-01-01 10:00 UTC,-0900"),
+    (" ", "2020-01-01 09:00:00 -0500 EST", "2020-01-01 11:00:00 +0100 CET")])
+def test_a_column_after_a_zone_is_no_second_zone(linkeval, gap, late, early):
+    rows = [("0", "1", "1", late), ("1", "2", "1", early), ("2", "3", "1", early)]
+    read(linkeval, "".join(gap.join(row) + "\n" for row in rows), "--split", "temporal",
+         "--probe", "0.3")
+    assert rows_of(linkeval.folder / "parts" / "probe.tsv") == [["0", "1"]]
+
+
 @pytest.mark.parametrize("content, options, message", [
     ("", "", "no link"), ("source,target\n", "", "no link"), ("1 1\n", "", "only self-loops"),
     ("1 2\n3\n4 5\n", "", "g, line 2: the row has no target"), ("1\n1 2\n2 3\n", "", "line 1"),

@@ -25,11 +25,27 @@ bool le_is_month_name(le_span word)
     return month_named(word) != 0;
 }
 
+static bool is_half_day(le_span cell)
+{
+    return strchr("AaPp", cell.text[0]) &&
+           ((cell.length == 2 && g_ascii_tolower(cell.text[1]) == 'm') ||
+            (cell.length == 4 && g_ascii_strncasecmp(cell.text + 1, ".m.", 3) == 0));
+}
+
+/* Whether the cell is a time of day that ends in its zone. */
+static bool has_zone(le_span cell)
+{
+    const char *const colon = memchr(cell.text, ':', cell.length);
+    for (const char *byte = colon; colon && byte < cell.text + cell.length; byte++)
+        if (strchr("+-ZzUuGg", *byte)) return true;
+    return false;
+}
+
 /* Only UTC's names can be read, but no zone may pass for a further column. */
-static bool is_zone_or_half_day(le_span cell)
+static bool is_zone(le_span cell)
 {
     static const char *const words =
-        " am pm a.m. p.m. z ut utc gmt acdt acst adt aedt aest akdt akst art ast awst bst brt cat "
+        " z ut utc gmt acdt acst adt aedt aest akdt akst art ast awst bst brt cat "
         "cdt cest cet clt cot cst ct eat edt eest eet est et gst hkt hst ict idt irst ist jst kst "
         "mdt mesz mez msk mst mt myt ndt npt nst nzdt nzst pdt pht pkt pst pt sast sgt trt wat "
         "west wet wib ";
@@ -51,11 +67,17 @@ static bool is_zone_or_half_day(le_span cell)
 static GString *join(const le_span *cells, size_t count)
 {
     size_t used = count >= 3 && (le_is_month_name(cells[0]) || le_is_month_name(cells[1])) ? 3 : 1;
+    if (has_zone(cells[0])) count = used;
     bool has_time = memchr(cells[0].text, ':', cells[0].length);
     if (!has_time && used < count && memchr(cells[used].text, ':', MIN(cells[used].length, 3)))
         has_time = true, used++;
-    while (has_time && used < count && cells[used].length && is_zone_or_half_day(cells[used]))
-        used++;
+    /* A time has one zone; what looks like a second is a further column. */
+    bool lacks_zone = has_time && !has_zone(cells[used - 1]);
+    for (; has_time && used < count && cells[used].length; used++) {
+        if (is_half_day(cells[used])) continue;
+        if (!lacks_zone || !is_zone(cells[used])) break;
+        lacks_zone = false;
+    }
     GString *const text = g_string_new_len(cells[0].text, (gssize)cells[0].length);
     for (size_t i = 1; i < used; i++)
         g_string_append_printf(text, " %.*s", LE_CELL(cells[i]));
